@@ -1,0 +1,46 @@
+"""The cluster's files, through Hadoop's own client. A path is absolute, or a URL."""
+
+from pathlib import Path
+
+from testbed.service import Service
+
+
+class Hdfs:
+    def __init__(self, service: Service, root_url: str) -> None:
+        self._service = service
+        self._root_url = root_url
+
+    def url(self, path: str) -> str:
+        return self._root_url + path
+
+    def ready(self) -> bool:
+        """Whether a DataNode has joined."""
+        return bool(self._service.call("Hdfs.ready"))
+
+    def put(self, path: str, content: bytes | str | Path) -> None:
+        """Writes a file, and the folders above it. A `Path` is a local file or folder to copy."""
+        self._service.call("Hdfs.upload" if isinstance(content, Path) else "Hdfs.write", path, content)
+
+    def get(self, path: str) -> bytes:
+        return bytes(self._service.call("Hdfs.read", path))
+
+    def download(self, path: str, target: Path) -> None:
+        """Copies a file or folder to local disk."""
+        self._service.call("Hdfs.download", path, target)
+
+    def exists(self, path: str) -> bool:
+        return bool(self._service.call("Hdfs.exists", path))
+
+    def names(self, folder: str) -> list[str]:
+        """The files and folders directly in `folder`, hidden ones too, sorted."""
+        return sorted(self._service.call("Hdfs.names", folder))
+
+    def files(self, folder: str) -> dict[str, int]:
+        """The path and size of every file at any depth under `folder`; none if it is missing."""
+        return dict(self._service.call("Hdfs.files", folder))
+
+    def mkdir(self, path: str, mode: int = 0o755) -> None:
+        self._service.call("Hdfs.mkdir", path, mode)
+
+    def remove(self, path: str) -> None:
+        self._service.call("Hdfs.remove", path)

@@ -1,0 +1,87 @@
+"""Fixtures for whole runs against real servers. docs/testing.md is their manual."""
+
+import itertools
+import secrets
+from contextlib import closing
+
+import pytest
+
+from testbed.cluster import TESTS, attach_or_start, named_folder
+from testbed.forager import Forager
+
+RUN = f"r{secrets.token_hex(4)}"
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.get_closest_marker("disruptive") is not None)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with attach_or_start(TESTS) as running:
+        yield running
+        if named_folder():
+            running.judge.drop_later(f".*{RUN}.*")
+            running.hdfs.remove(f"/tmp/{RUN}")
+
+
+@pytest.fixture(scope="session")
+def judge(cluster):
+    return cluster.judge
+
+
+@pytest.fixture(scope="session")
+def hdfs(cluster):
+    return cluster.hdfs
+
+
+@pytest.fixture(scope="session")
+def hive(cluster):
+    with closing(cluster.hive()) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def hive_shanghai(cluster):
+    with closing(cluster.hive("Asia/Shanghai")) as session:
+        yield session
+
+
+@pytest.fixture(autouse=True)
+def _reset_hive_settings(request):
+    """What one test SETs in Hive does not reach the next."""
+    sessions = [request.getfixturevalue(name) for name in ("hive", "hive_shanghai") if name in request.fixturenames]
+    yield
+    for session in sessions:
+        session.reset()
+
+
+@pytest.fixture(scope="session")
+def unique():
+    """unique("people") is a name for a table or namespace that no other test or run uses."""
+    numbers = itertools.count(1)
+    return lambda stem="t": f"{stem}_{RUN}_{next(numbers)}"
+
+
+@pytest.fixture
+def table(unique):
+    return unique()
+
+
+@pytest.fixture
+def hdfs_dir(hdfs, unique):
+    """The path of a new, empty folder on HDFS."""
+    path = f"/tmp/{RUN}/{unique('folder')}"
+    hdfs.mkdir(path)
+    return path
+
+
+@pytest.fixture
+def forager(tmp_path):
+    return Forager(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def module_forager(tmp_path_factory):
+    """For tables that a module's tests share."""
+    return Forager(tmp_path_factory.mktemp("forager"))
