@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.28)
+project(forager VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_definitions(NDEBUG FMT_SHARED PROTOBUF_USE_DLLS)
+include_directories(src)
+include_directories(SYSTEM ${TOOLCHAIN}/include ${CMAKE_BINARY_DIR}/generated)
+link_directories(${TOOLCHAIN}/lib)
+add_link_options(LINKER:--as-needed LINKER:-O1)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/forager $ORIGIN)
+
+function(glob name)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(${name} ${files} PARENT_SCOPE)
+endfunction()
+
+# src/a/b.proto is included as "a/b.pb.h".
+glob(protos src/*.proto)
+set(generated_sources)
+foreach(proto ${protos})
+  file(RELATIVE_PATH stem ${CMAKE_SOURCE_DIR}/src ${proto})
+  string(REGEX REPLACE "\\.proto$" ".pb" stem ${CMAKE_BINARY_DIR}/generated/${stem})
+  add_custom_command(OUTPUT ${stem}.cc ${stem}.h DEPENDS ${protos}
+    COMMAND ${TOOLCHAIN}/bin/protoc -I${CMAKE_SOURCE_DIR}/src --cpp_out=lite:${CMAKE_BINARY_DIR}/generated ${proto})
+  list(APPEND generated_sources ${stem}.cc)
+endforeach()
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/generated)
+add_custom_target(generated DEPENDS ${generated_sources})
+
+glob(core_sources src/*.cc)
+glob(cli_sources src/cli/*.cc)
+glob(parquet_sources src/formats/parquet/*.cc)
+list(REMOVE_ITEM core_sources ${cli_sources} ${parquet_sources})
+
+add_library(core OBJECT ${core_sources} ${generated_sources})
+add_dependencies(core generated)
+file(GLOB abseil ${TOOLCHAIN}/lib/libabsl_*.so)
+target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity curl sqlite3 snappy lz4 zstd z deflate isal bz2
+                      simdutf simdjson iconv pcre2-8 fmt pugixml pthread dl)
+
+add_executable(forager ${cli_sources})
+target_compile_definitions(forager PRIVATE FORAGER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(forager PRIVATE core)
+
+# libparquet brings some hundred libraries along, and loading them doubles the start-up time. So the Parquet format is a
+# module that is loaded on first use and calls back into the program.
+set_target_properties(forager PROPERTIES ENABLE_EXPORTS ON BUILD_RPATH $ORIGIN)
+if(parquet_sources)
+  add_library(forager_parquet MODULE ${parquet_sources})
+  target_link_libraries(forager_parquet PRIVATE parquet arrow duckdb fmt)
+  add_dependencies(forager forager_parquet)
+  include(cmake/install.cmake)
+endif()
+
+glob(test_sources tests/unit/*.cc)
+add_executable(unit-tests ${test_sources})
+target_compile_options(unit-tests PRIVATE -O0)
+target_include_directories(unit-tests PRIVATE tests)
+target_link_libraries(unit-tests PRIVATE core gtest gtest_main gmock rapidcheck)

@@ -1,0 +1,76 @@
+# Every target installs what it needs under $(FORAGER_CACHE). Only make and a conda client must exist first.
+
+export FORAGER_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/forager
+export CONDA ?= $(firstword $(foreach client,micromamba mamba conda,$(shell command -v $(client))))
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+# Named after its contents, so that checkouts share a toolchain and a changed list gets a new one.
+TOOLCHAIN := $(FORAGER_CACHE)/toolchain-$(shell sha256sum environment.yml | cut -c1-12)
+BIN := $(TOOLCHAIN)/bin
+PYTHON := $(BIN)/python
+DUCKDB_VERSION := $(shell sed -n 's/.*libduckdb=//p' environment.yml)
+SOURCES = $(shell find src tests -name '*.cc' -o -name '*.h')
+
+export CCACHE_DIR ?= $(FORAGER_CACHE)/ccache
+export CCACHE_BASEDIR := $(CURDIR)
+
+.PHONY: forager unit-tests test test-unit test-system test-samples demo bench lint tidy format install package clean
+
+forager unit-tests: build/build.ninja
+	@$(BIN)/ninja -C build -j$(JOBS) $@
+
+test: test-unit test-system
+
+test-unit: unit-tests
+	RC_PARAMS=seed=1 build/unit-tests --gtest_brief=1 $(ARGS)
+
+test-system: forager
+	$(PYTHON) -m pytest tests/system $(ARGS)
+
+test-samples: forager
+	$(PYTHON) -m pytest tests/samples $(ARGS)
+
+demo: forager
+	@$(PYTHON) -m testbed.demo
+
+bench: forager
+	@$(PYTHON) -m bench $(ARGS)
+
+lint: tidy
+	@$(BIN)/clang-format --dry-run --Werror $(SOURCES)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+tidy: build/build.ninja
+	@$(BIN)/ninja -C build --quiet generated
+	$(PYTHON) tools/tidy.py --jobs $(JOBS) $(or $(FILES),$(filter %.cc,$(SOURCES)))
+
+format: $(TOOLCHAIN)/complete
+	@$(BIN)/clang-format -i $(SOURCES)
+	@$(BIN)/ruff format --quiet
+
+install: forager
+	$(BIN)/cmake --install build --prefix $(PREFIX)
+
+package: forager
+	$(BIN)/ninja -C build package
+
+clean:
+	rm -rf build
+
+build/build.ninja: $(TOOLCHAIN)/complete environment.yml
+	$(BIN)/cmake -S . -B build -G Ninja --fresh --log-level=WARNING -DTOOLCHAIN=$(TOOLCHAIN) \
+	  --toolchain cmake/toolchain.cmake
+
+# conda-forge has DuckDB's library but not its headers, which come from DuckDB's own source package.
+$(TOOLCHAIN)/complete:
+	@test -n "$(CONDA)" || { echo "forager needs micromamba, mamba or conda on the PATH" >&2; exit 1; }
+	rm -rf $(TOOLCHAIN)
+	$(CONDA) env create --quiet --yes --prefix $(TOOLCHAIN) --file environment.yml
+	$(PYTHON) -m pip download --quiet --no-deps --no-binary duckdb --dest $(TOOLCHAIN) duckdb==$(DUCKDB_VERSION)
+	tar -xzf $(TOOLCHAIN)/duckdb-$(DUCKDB_VERSION).tar.gz -C $(TOOLCHAIN)/include --strip-components=5 \
+	  duckdb-$(DUCKDB_VERSION)/external/duckdb/src/include
+	rm $(TOOLCHAIN)/duckdb-$(DUCKDB_VERSION).tar.gz
+	touch $@

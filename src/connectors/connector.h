@@ -1,0 +1,127 @@
+// What the engine asks of a place that holds rows.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/context.h"
+#include "types/batch.h"
+#include "types/predicate.h"
+#include "types/table.h"
+
+namespace forager::connectors {
+
+// A part of a scan that one thread reads. Its borders do not depend on the number of threads.
+class Split {
+ public:
+  virtual ~Split() = default;
+
+  virtual std::unique_ptr<BatchReader> Open() = 0;
+
+  // Names the row at `position` for a message: "hdfs://a/b.csv, line 7". It may be slow, and is thread-safe.
+  virtual std::string Describe(uint64_t position) = 0;
+
+  // A guess at the bytes to read, by which splits are dealt to tasks.
+  virtual uint64_t Weight() const = 0;
+};
+
+struct ScanRequest {
+  std::vector<size_t> columns;  // of Table::AllColumns(), rising; there may be none
+  Predicate predicate;
+  // No split need give more rows than this. Set only when no filter follows the scan.
+  std::optional<uint64_t> limit;
+  std::vector<Partition> partitions;  // of a partitioned table: those left after pruning
+};
+
+struct ScanPlan {
+  std::vector<std::unique_ptr<Split>> splits;  // in source order; they keep alive whatever they need
+  std::vector<std::string> explanation;        // lines for EXPLAIN: the ranges, columns and filters sent
+  // If set, called after every split has been read to its end. Throws if they did not cover the source.
+  std::function<void()> verify;
+};
+
+// What one task made and counted. It is plain data, so that it can be written down.
+struct Manifest {
+  struct File {
+    std::string path;
+    uint64_t bytes = 0;
+    std::vector<std::string> labels;  // the sink's own: a partition's values, or a family and a key range
+  };
+
+  uint64_t written = 0;  // rows that this task put in their final form
+  uint64_t merged = 0;   // rows that it folded into another of the same key
+  std::vector<File> files;
+};
+
+// Takes one task's rows, on one thread at a time.
+class Writer {
+ public:
+  virtual ~Writer() = default;
+
+  // `rows` has the types of Table::AllColumns(), and is valid only during the call. `origins` rank the rows in source
+  // order, across all writers. It is empty after a join or an aggregate, where ties break on the values' bytes.
+  // Throws RefusedRow.
+  virtual void Write(duckdb::DataChunk& rows, std::span<const uint64_t> origins) = 0;
+
+  virtual Manifest Finish() = 0;
+};
+
+using Task = std::function<Manifest()>;
+
+// One statement's write. A sink destroyed before Commit() has ended removes what it staged; rows already sent to a live
+// server stay there. Its writers are destroyed first.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  // Thread-safe. At most Context::threads writers are open at once. Tasks are numbered from 0 in source order.
+  virtual std::unique_ptr<Writer> OpenWriter(size_t task) = 0;
+
+  // Called once all writers have finished: the work that needs every row, such as sorting them into files. The engine
+  // runs these tasks in order, on all threads.
+  virtual std::vector<Task> PlanFinish() = 0;
+
+  // Makes the write visible, given the manifests of all writers and then of all finishing tasks.
+  virtual void Commit(std::span<const Manifest> manifests) = 0;
+};
+
+// Records partitions in the catalog. Repeating a call does no harm.
+using AddPartitions = std::function<void(std::span<const Partition>)>;
+
+struct WriteRequest {
+  bool overwrite = false;
+  bool bulk_load = false;      // the USE_BULKLOAD hint
+  bool creates_table = false;  // CREATE TABLE AS SELECT: the sink does the work of Connector::Create()
+  bool sorted = false;         // there is one writer, and files must keep the order of its rows
+  uint64_t memory = 0;         // the bytes that the sink and its writers may hold
+
+  std::vector<std::string> static_partition;  // the values that the statement fixes, of the leading partition columns
+  std::vector<Partition> partitions;          // those in the catalog that have these values
+  AddPartitions add_partitions;
+};
+
+// One statement's view of a kind of storage. It outlives its scan plans and sinks.
+class Connector {
+ public:
+  virtual ~Connector() = default;
+
+  // Checks a new table's definition against itself and the storage, and completes it. Changes nothing stored.
+  virtual void Prepare(Table& table) = 0;
+
+  // Makes the storage of a prepared table, where it needs any.
+  virtual void Create(const Table& table) = 0;
+
+  // Deletes the data of a table that owns it. `purge` bypasses the trash.
+  virtual void Drop(const Table& table, std::span<const Partition> partitions, bool purge) = 0;
+
+  virtual ScanPlan PlanScan(const Table& table, const ScanRequest& request) = 0;
+
+  // `table` outlives the sink.
+  virtual std::unique_ptr<Sink> OpenSink(const Table& table, const WriteRequest& request) = 0;
+};
+
+}  // namespace forager::connectors

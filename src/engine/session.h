@@ -1,0 +1,82 @@
+// The engine as its callers see it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/settings.h"
+#include "hiveql/ast.h"
+
+namespace forager::engine {
+
+// Rows as the Hive CLI prints them: a tab after each value, or a newline after a row's last.
+struct PrintedRows {
+  std::string text;
+  std::vector<size_t> value_ends;  // the offset of each of those tabs and newlines, since values may hold their own
+};
+
+// Where a statement's output goes. Calls come from any thread, but one at a time.
+class Console {
+ public:
+  virtual ~Console() = default;
+
+  virtual void BeginRows(std::span<const Column> columns) = 0;
+  virtual void AddRows(const PrintedRows& rows) = 0;
+  virtual void EndRows() = 0;
+
+  virtual void Note(const std::string& message) = 0;
+
+  // Called several times a second while rows move. `done` is the part of this `step` that is over, from 0 to 1.
+  virtual void Progress(std::string_view step, double done, uint64_t rows_read) = 0;
+};
+
+// The account of one statement.
+struct Outcome {
+  struct BadValues {
+    std::string table;
+    std::string column;  // empty for faults of whole lines
+    uint64_t count = 0;
+    std::string example;  // where, what was found and the likely cause
+  };
+
+  std::optional<std::string> target;  // the table or folder that the statement wrote rows to
+  uint64_t read = 0;                  // rows that scans gave, before any filter of the engine's
+  uint64_t written = 0;               // rows stored or printed
+  uint64_t merged = 0;                // rows folded into another of the same key
+  uint64_t skipped = 0;               // blank lines
+  uint64_t files = 0;
+  uint64_t bytes = 0;  // of those files
+  std::vector<BadValues> bad_values;
+};
+
+struct SessionOptions {
+  Settings settings;
+  std::optional<std::string> warehouse;  // --warehouse, if it was given
+  size_t threads = 1;
+  uint64_t memory = 0;
+};
+
+// Runs statements one after another, and keeps what lasts between them: settings and the current database.
+class Session {
+ public:
+  Session(SessionOptions options, Console& console);
+  ~Session();
+
+  // Throws an Error, a hiveql::ScriptError if the fault has a place in the script, or Cancelled. `outcome` has the
+  // counts so far even then.
+  void Run(const hiveql::Statement& statement, Outcome& outcome);
+
+  const Settings& CurrentSettings() const;
+
+  struct State;
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace forager::engine

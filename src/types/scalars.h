@@ -1,0 +1,59 @@
+// Single values to and from Hive's text. Parsers take the whole of `text`, and give nothing if it is no such value.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.h"
+
+namespace forager {
+
+// An optional sign and digits, perhaps with blanks around them. A fraction of zeros alone loses nothing and is
+// accepted; any other fraction is cut off if `cut_fraction`, as CAST does, and otherwise refused.
+std::optional<int64_t> ParseInteger(std::string_view text, bool cut_fraction = false);
+
+// Java's syntax, with NaN and Infinity.
+std::optional<double> ParseDouble(std::string_view text);
+std::optional<float> ParseFloat(std::string_view text);
+
+// The unscaled value, rounded half up to `scale`. Nothing if it has more than `precision` digits.
+std::optional<Int128> ParseDecimal(std::string_view text, int precision, int scale);
+
+// Days from 1970-01-01. Text after a blank or a T is ignored.
+std::optional<int32_t> ParseDate(std::string_view text);
+
+// Nanoseconds from 1970-01-01 00:00.
+std::optional<Int128> ParseTimestamp(std::string_view text);
+
+void AppendInteger(std::string& out, int64_t value);
+// As Java prints them: 1.0, 2.687465320571E8.
+void AppendDouble(std::string& out, double value);
+void AppendFloat(std::string& out, float value);
+// With all `scale` digits after the point.
+void AppendDecimal(std::string& out, Int128 unscaled, int scale);
+void AppendDate(std::string& out, int32_t days);
+// With no trailing zeros in the fraction.
+void AppendTimestamp(std::string& out, Int128 nanos);
+
+// 10 to the power of 0 to 38.
+Int128 PowerOfTen(int exponent);
+
+// An unscaled value at another scale, rounded half up. Nothing if it then has more than `precision` digits.
+std::optional<Int128> Rescale(Int128 unscaled, int from_scale, int precision, int scale);
+
+constexpr int64_t kNanosPerSecond = 1'000'000'000;
+constexpr int64_t kNanosPerDay = 86'400 * kNanosPerSecond;
+
+// Division that rounds down, as times before 1970 need. `divisor` is positive.
+template <typename T>
+constexpr T FloorDivide(T value, int64_t divisor) {
+  return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
+// The first `length` code points of `text`.
+std::string_view CutToLength(std::string_view text, size_t length);
+size_t CountCodePoints(std::string_view text);
+
+}  // namespace forager
