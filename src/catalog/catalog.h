@@ -1,0 +1,56 @@
+// Where the definitions of databases, tables and partitions are kept. A catalog never touches a table's data.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "types/table.h"
+
+namespace forager::catalog {
+
+// Always exists, and cannot be removed.
+constexpr std::string_view kDefaultDatabase = "default";
+
+struct Database {
+  std::string name;
+  std::string location;  // empty if it has none of its own
+
+  bool operator==(const Database&) const = default;
+};
+
+// Names are in lower case, and lists of them are sorted. Each change is made whole or not at all, and other processes
+// see it at once. Adding a name that is taken, or changing something that is not there, throws an Error that says so.
+// For one thread at a time.
+class Catalog {
+ public:
+  virtual ~Catalog() = default;
+
+  virtual std::optional<Database> FindDatabase(const std::string& name) = 0;
+  virtual std::vector<std::string> ListDatabases() = 0;
+  virtual void AddDatabase(const Database& database) = 0;
+  // Refuses a database that still has tables.
+  virtual void RemoveDatabase(const std::string& name) = 0;
+
+  virtual std::optional<Table> FindTable(const std::string& database, const std::string& name) = 0;
+  virtual std::vector<std::string> ListTables(const std::string& database) = 0;
+  virtual void AddTable(const Table& table) = 0;
+  // Gives the table of that name a new definition. Its partitions stay.
+  virtual void ReplaceTable(const Table& table) = 0;
+  // Removes its partitions too.
+  virtual void RemoveTable(const Table& table) = 0;
+
+  // Ordered by the bytes of their values, column by column.
+  virtual std::vector<Partition> ListPartitions(const Table& table) = 0;
+  // Those that exist are left as they are.
+  virtual void AddPartitions(const Table& table, std::span<const Partition> partitions) = 0;
+  // Goes by their values alone, and passes over those that do not exist.
+  virtual void RemovePartitions(const Table& table, std::span<const Partition> partitions) = 0;
+};
+
+// The catalog in a SQLite file in `local_folder`. Nothing is made on disk until the first change.
+std::unique_ptr<Catalog> OpenEmbeddedCatalog(const std::string& local_folder);
+
+}  // namespace forager::catalog
