@@ -1,0 +1,55 @@
+// TCP connections whose every wait is bounded and can be interrupted.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/retry.h"
+
+namespace forager::io {
+
+struct Address {
+  std::string host;
+  uint16_t port = 0;
+
+  // "host", "host:port" or "[v6]:port". Throws an Error.
+  static Address Parse(std::string_view text, int64_t default_port);
+
+  std::string Text() const;
+
+  auto operator<=>(const Address&) const = default;
+};
+
+// Says what went wrong, but not with which address.
+class SocketError : public Error {
+ public:
+  using Error::Error;
+};
+
+// For one thread at a time. A `timeout` bounds the time in which no byte moves. Failures are SocketErrors.
+class Socket {
+ public:
+  Socket(const Address& address, Duration timeout);
+  Socket(const Socket&) = delete;
+  Socket& operator=(const Socket&) = delete;
+  ~Socket();
+
+  // Sends `head` and then `body`.
+  void Send(std::string_view head, std::string_view body, Duration timeout);
+
+  // Fills `buffer`.
+  void Receive(std::span<char> buffer, Duration timeout);
+
+  // Whether Receive() would find bytes, or the end of the connection, without waiting.
+  bool IsReadable() const;
+
+ private:
+  void Await(int16_t events, Duration timeout) const;
+
+  int descriptor_ = -1;
+};
+
+}  // namespace forager::io
