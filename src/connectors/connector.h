@@ -118,6 +118,12 @@ class Connector {
   // Deletes the data of a table that owns it. `purge` bypasses the trash.
   virtual void Drop(const Table& table, std::span<const Partition> partitions, bool purge) = 0;
 
+  // Completes a commit that an earlier run left half done. Called before a statement uses the table.
+  virtual void Recover(const Table& table, const AddPartitions& add_partitions) = 0;
+
+  // The column by which the storage itself orders and merges rows, if there is one.
+  virtual std::optional<size_t> KeyColumn(const Table& table) = 0;
+
   virtual ScanPlan PlanScan(const Table& table, const ScanRequest& request) = 0;
 
   // `table` outlives the sink.
