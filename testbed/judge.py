@@ -76,10 +76,12 @@ class Judge:
     def __init__(self, service: Service) -> None:
         self._call = service.call
 
-    def create(self, table: str, *families: Family | str, splits: Sequence[Bytes] = ()) -> None:
+    def create(
+        self, table: str, *families: Family | str, splits: Sequence[Bytes] = (), compactions: bool = True
+    ) -> None:
         """Creates a table, and its namespace if need be. With no `families` it has one, `f`."""
         described = [Family(family) if isinstance(family, str) else family for family in families or ["f"]]
-        self._call("Judge.create", table, described, splits)
+        self._call("Judge.create", table, described, splits, compactions)
 
     def create_namespace(self, namespace: str) -> None:
         self._call("Judge.createNamespace", namespace)
@@ -152,9 +154,6 @@ class Judge:
         """Flushes, then waits until HBase has rewritten every store file."""
         self._call("Regions.majorCompact", table)
 
-    def wait_for_compactions(self, table: str) -> None:
-        self._call("Regions.waitForCompactions", table)
-
     def store_files(self, table: str) -> list[list[str]]:
         """For each region in key order, the HDFS paths of its HFiles."""
         return list(self._call("Regions.storeFiles", table))
@@ -170,6 +169,10 @@ class Judge:
     def inspect(self, file: str | Path) -> HFile:
         """Reads an HFile in full, and raises JavaError at any flaw. A `str` is on HDFS and a `Path` on local disk."""
         return HFile(**self._call("HFiles.inspect", file))
+
+    def stored_cells(self, table: str) -> int:
+        """How many cells the trailers of the table's HFiles count. Takes no scan."""
+        return int(self._call("HFiles.countCells", table))
 
     def hfile_cells(self, file: str | Path) -> list[Cell]:
         return [Cell(*cell) for cell in self._call("HFiles.cells", file)]

@@ -25,6 +25,18 @@ public class HFiles {
     return cells;
   }
 
+  public long countCells(String table) throws IOException {
+    long cells = 0;
+    for (List<String> region : new Regions().storeFiles(table)) {
+      for (String file : region) {
+        try (HFile.Reader reader = open(file)) {
+          cells += reader.getEntries();
+        }
+      }
+    }
+    return cells;
+  }
+
   public Map<String, Object> inspect(String file) throws Exception {
     // HBase only counts a wrong checksum, in one counter for the whole JVM, and reads on.
     synchronized (HFiles.class) {
@@ -32,6 +44,7 @@ public class HFiles {
       try (HFile.Reader reader = open(file)) {
         Map<String, Object> found = new HashMap<>();
         describe(reader, found);
+        found.put("checksum", checksumType(reader.getPath()));
         countBlocks(reader, found);
         checkCells(reader, found);
         check(HFile.getAndResetChecksumFailuresCount() == 0, "A block's checksum is wrong");
@@ -65,13 +78,20 @@ public class HFiles {
     found.put("last_row", reader.getLastRowKey().orElse(new byte[0]));
   }
 
+  /** Read from the file, since the reader strips the checksums from the blocks that it returns. */
+  private static String checksumType(Path path) throws IOException {
+    byte[] type = new byte[1];
+    try (var in = path.getFileSystem(Judge.CONF).open(path)) {
+      in.readFully(CHECKSUM_TYPE_OFFSET, type);
+    }
+    return ChecksumType.codeToType(type[0]).name();
+  }
+
   private static void countBlocks(HFile.Reader reader, Map<String, Object> found) throws IOException {
     Map<String, Integer> blocks = new TreeMap<>();
-    found.put("checksum", "NULL");
     for (long offset = 0; offset < reader.getTrailer().getLoadOnOpenDataOffset(); ) {
       HFileBlock block = reader.readBlock(offset, -1, false, true, false, false, null, null);
       blocks.merge(block.getBlockType().name(), 1, Integer::sum);
-      found.put("checksum", ChecksumType.codeToType(block.getBufferReadOnly().get(CHECKSUM_TYPE_OFFSET)).name());
       offset += block.getOnDiskSizeWithHeader();
       block.release();
     }

@@ -37,10 +37,10 @@ public class Judge {
     return hbase().getAdmin();
   }
 
-  public void create(String table, List<Family> families, byte[][] splits) throws IOException {
+  public void create(String table, List<Family> families, byte[][] splits, boolean compactions) throws IOException {
     TableName name = TableName.valueOf(table);
     createNamespace(name.getNamespaceAsString());
-    var descriptor = TableDescriptorBuilder.newBuilder(name);
+    var descriptor = TableDescriptorBuilder.newBuilder(name).setCompactionEnabled(compactions);
     for (Family family : families) {
       descriptor.setColumnFamily(ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(family.name))
           .setCompressionType(Compression.Algorithm.valueOf(family.compression))

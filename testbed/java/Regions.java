@@ -53,15 +53,11 @@ public class Regions {
 
   public void majorCompact(String table) throws Exception {
     flush(table);
-    waitForCompactions(table);
+    await("compactions", () -> Judge.admin().getCompactionState(TableName.valueOf(table)) == CompactionState.NONE);
     Set<String> old = new HashSet<>();
     storeFiles(table).forEach(old::addAll);
     Judge.admin().majorCompact(TableName.valueOf(table));
     await("the compaction", () -> storeFiles(table).stream().flatMap(List::stream).noneMatch(old::contains));
-  }
-
-  public void waitForCompactions(String table) throws Exception {
-    await("compactions", () -> Judge.admin().getCompactionState(TableName.valueOf(table)) == CompactionState.NONE);
   }
 
   public List<List<String>> storeFiles(String table) throws IOException {
