@@ -23,6 +23,9 @@ Codec CodecOfFile(std::string_view path);
 // Appends one whole stream to `out`. Streams of a codec may be joined. Each thread keeps its own codec state.
 void Compress(Codec codec, std::string_view plain, std::string& out);
 
+// As Compress(), but zstd too is cut into the blocks in which Hadoop frames Snappy and LZ4. HBase's ZstdCodec does so.
+void CompressInBlocks(Codec codec, std::string_view plain, std::string& out);
+
 // Appends to `out` what the whole streams in `stored` hold. Corrupt or cut-off input is an Error, and so is more than
 // `limit` bytes of output. Memory is taken as output appears, never on the word of a length field.
 void Decompress(Codec codec, std::string_view stored, size_t limit, std::string& out);

@@ -27,6 +27,16 @@ std::string_view BaseName(std::string_view path);
 // Whether `path` is `folder` or lies below it.
 bool IsWithin(std::string_view path, std::string_view folder);
 
+// The parts of a full location. `authority` is empty on local disk, and `path` starts with a slash.
+struct Location {
+  std::string_view authority;
+  std::string_view path;
+};
+Location SplitLocation(std::string_view location);
+
+// Whom forager acts as on a cluster: HADOOP_USER_NAME, or the login name.
+std::string UserName();
+
 struct FileStatus {
   std::string path;
   bool is_folder = false;

@@ -1,0 +1,106 @@
+// Hadoop's framing of Snappy and LZ4, which is not those libraries' own. A stream is a row of blocks:
+//
+//   +----------------+-----------------+-------+-----------------+-------+---
+//   | plain size:u32 | chunk size:u32  | chunk | chunk size:u32  | chunk | ... until the plain size is met
+//   +----------------+-----------------+-------+-----------------+-------+---
+#include <lz4.h>
+#include <snappy.h>
+
+#include "base/bytes.h"
+#include "io/codecs/coders.h"
+
+namespace forager::io {
+namespace {
+
+// Hadoop's decoders hold 256 KiB, in which a chunk must fit even if compression makes it grow.
+constexpr size_t kChunkSize = 218'000;
+constexpr size_t kStoredChunkSize = 256 << 10;
+
+// Neither format can shrink data further.
+constexpr size_t kBestRatio = 255;
+
+class BlockCompressor : public Compressor {
+ public:
+  explicit BlockCompressor(Codec codec) : codec_(codec) {}
+
+  // Hadoop takes an empty block for the end, so one is written only at the end.
+  void Add(std::string_view plain, bool last, std::string& out) override {
+    if (!plain.empty() || (last && !begun_)) AppendBigEndian<uint32_t>(out, plain.size());
+    begun_ = !last && (begun_ || !plain.empty());
+    for (size_t done = 0; done < plain.size(); done += kChunkSize) {
+      const std::string_view chunk = CompressChunk(plain.substr(done, kChunkSize));
+      AppendBigEndian<uint32_t>(out, chunk.size());
+      out += chunk;
+    }
+  }
+
+ private:
+  std::string_view CompressChunk(std::string_view plain) {
+    if (codec_ == Codec::kZstd) {
+      chunk_.clear();
+      Compress(Codec::kZstd, plain, chunk_);
+      return chunk_;
+    }
+    chunk_.resize(kStoredChunkSize);
+    size_t size = 0;
+    if (codec_ == Codec::kSnappy) snappy::RawCompress(plain.data(), plain.size(), chunk_.data(), &size);
+    if (codec_ == Codec::kLz4) size = LZ4_compress_default(plain.data(), chunk_.data(), plain.size(), chunk_.size());
+    return {chunk_.data(), size};
+  }
+
+  Codec codec_;
+  std::string chunk_;
+  bool begun_ = false;
+};
+
+bool AppendSnappy(std::string_view chunk, size_t limit, std::string& out) {
+  size_t size = 0;
+  if (!snappy::GetUncompressedLength(chunk.data(), chunk.size(), &size) || size > limit) return false;
+  out.resize(out.size() + size);
+  return snappy::RawUncompress(chunk.data(), chunk.size(), out.data() + out.size() - size);
+}
+
+// An LZ4 chunk does not tell its plain size. Only writers with an unusually large buffer need a second try.
+bool AppendLz4(std::string_view chunk, size_t limit, std::string& out) {
+  const size_t start = out.size();
+  for (size_t room = std::min(limit, kStoredChunkSize);; room = std::min(limit, 4 * room)) {
+    out.resize(start + room);
+    const int size = LZ4_decompress_safe(chunk.data(), out.data() + start, chunk.size(), room);
+    out.resize(start + std::max(size, 0));
+    if (size >= 0 || room == limit) return size >= 0;
+  }
+}
+
+// Each block counts as a stream.
+class BlockDecompressor : public Decompressor {
+ public:
+  explicit BlockDecompressor(Codec codec) : append_(codec == Codec::kSnappy ? AppendSnappy : AppendLz4) {}
+
+  void Begin(Source& in) override { remaining_ = TakeSize(in); }
+
+  bool Continue(Source& in, std::string& out) override {
+    if (remaining_ == 0) return false;
+    const std::string_view chunk = in.Take(TakeSize(in));
+    const size_t start = out.size();
+    if (!append_(chunk, std::min(remaining_, kBestRatio * chunk.size()), out)) in.FailCorrupt();
+    remaining_ -= out.size() - start;
+    return remaining_ > 0;
+  }
+
+ private:
+  static size_t TakeSize(Source& in) {
+    const auto size = LoadBigEndian<int32_t>(in.Take(4).data());
+    if (size < 0) in.FailCorrupt();
+    return size;
+  }
+
+  bool (*append_)(std::string_view, size_t, std::string&);
+  size_t remaining_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Compressor> MakeBlockCompressor(Codec codec) { return std::make_unique<BlockCompressor>(codec); }
+std::unique_ptr<Decompressor> MakeBlockDecompressor(Codec codec) { return std::make_unique<BlockDecompressor>(codec); }
+
+}  // namespace forager::io

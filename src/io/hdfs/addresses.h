@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/settings.h"
+
+namespace forager::io {
+
+struct WebAddress {
+  std::string server;   // "host:port"
+  std::string setting;  // that gives it, or would
+};
+
+// Where the NameNodes of hdfs://`authority` answer HTTP: one, or those of a name service. The address of one cluster is
+// never given for another.
+std::vector<WebAddress> FindWebAddresses(std::string_view authority, const Settings& settings);
+
+}  // namespace forager::io

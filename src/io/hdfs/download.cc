@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <optional>
+
+#include "io/hdfs/streams.h"
+
+namespace forager::io {
+namespace {
+
+// Of failures in a row with no byte between them.
+constexpr int kAttempts = 4;
+constexpr std::chrono::milliseconds kRetryPause(200);
+
+class DownloadStream : public InputStream {
+ public:
+  DownloadStream(std::shared_ptr<NameNode> name_node, std::string path, uint64_t offset, uint64_t size)
+      : name_node_(std::move(name_node)), path_(std::move(path)), offset_(offset), end_(offset + size) {}
+
+  size_t Read(std::span<char> buffer) override {
+    buffer = buffer.first(std::min<uint64_t>(buffer.size(), end_ - offset_));
+    try {
+      for (size_t done = 0; done < buffer.size();) done += ReadSome(buffer.subspan(done));
+    } catch (const Error& error) {
+      Fail("cannot read {} at byte {}: {}", path_, offset_, error.what());
+    }
+    if (offset_ == end_) reply_.reset();
+    return buffer.size();
+  }
+
+ private:
+  size_t ReadSome(std::span<char> buffer) {
+    for (int attempt = 1;; ++attempt) {
+      CheckCancelled();
+      try {
+        return Receive(buffer);
+      } catch (const ConnectionError& error) {
+        if (attempt == kAttempts) Fail("the DataNode {}", error.what());
+      }
+      reply_.reset();
+      Pause(kRetryPause * (attempt - 1));
+    }
+  }
+
+  size_t Receive(std::span<char> buffer) {
+    if (!reply_) Request();
+    const size_t count = reply_->ReadSome(buffer);
+    if (count == 0) Fail("it ends before byte {}; it was cut off or has changed", end_);
+    offset_ += count;
+    return count;
+  }
+
+  void Request() {
+    const std::string url =
+        name_node_->Send({.method = "GET",
+                          .path = path_,
+                          .operation = fmt::format("OPEN&offset={}&length={}", offset_, end_ - offset_),
+                          .is_redirected = true});
+    reply_.emplace(HttpRequest{.url = url, .timeout = name_node_->Timeout()});
+    if (reply_->Status() != 200) FailWithReply(*reply_);
+  }
+
+  std::shared_ptr<NameNode> name_node_;
+  std::string path_;
+  uint64_t offset_;
+  uint64_t end_;
+  std::optional<HttpExchange> reply_;
+};
+
+}  // namespace
+
+std::unique_ptr<InputStream> Download(std::shared_ptr<NameNode> name_node, std::string path, uint64_t offset,
+                                      uint64_t size) {
+  return std::make_unique<DownloadStream>(std::move(name_node), std::move(path), offset, size);
+}
+
+}  // namespace forager::io

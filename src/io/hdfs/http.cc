@@ -1,0 +1,219 @@
+#include "io/hdfs/http.h"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstring>
+#include <mutex>
+#include <optional>
+#include <system_error>
+#include <vector>
+
+#include "io/handle.h"
+
+namespace forager::io {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kConnectTimeout(5);
+constexpr std::chrono::seconds kPromptReply(1);
+constexpr long kTransferBuffer = 512 << 10;
+constexpr size_t kLargestWholeReply = 256 << 20;
+
+using Multi = Handle<CURLM, curl_multi_cleanup>;
+
+// A multi handle owns the connections that its transfers have left open.
+class MultiPool {
+ public:
+  // Never destroyed, as libcurl's own libraries may be gone by then.
+  static MultiPool& Get() {
+    static auto* const pool = new MultiPool;
+    return *pool;
+  }
+
+  Multi Take() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) return Multi(curl_multi_init());
+    Multi multi = std::move(idle_.back());
+    idle_.pop_back();
+    return multi;
+  }
+
+  void Return(Multi multi) {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(multi));
+  }
+
+ private:
+  MultiPool() { curl_global_init(CURL_GLOBAL_DEFAULT); }
+
+  std::mutex mutex_;
+  std::vector<Multi> idle_;
+};
+
+}  // namespace
+
+class HttpExchange::Transfer {
+ public:
+  explicit Transfer(HttpRequest request)
+      : request_(std::move(request)), multi_(MultiPool::Get().Take()), easy_(curl_easy_init()) {
+    Set(CURLOPT_URL, request_.url.c_str());
+    Set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
+    Set(CURLOPT_PROTOCOLS_STR, "http");
+    Set(CURLOPT_PROXY, "");
+    Set(CURLOPT_NOSIGNAL, 1L);
+    Set(CURLOPT_QUICK_EXIT, 1L);  // do not wait for a name look-up that hangs
+    Set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(kConnectTimeout.count()));
+    Set(CURLOPT_BUFFERSIZE, kTransferBuffer);
+    Set(CURLOPT_WRITEFUNCTION, &Receive);
+    Set(CURLOPT_WRITEDATA, this);
+    if (request_.body) SetBody();
+    if (!request_.body && request_.method == "PUT") AddHeader("Content-Length: 0");
+    curl_multi_add_handle(multi_.get(), easy_.get());
+  }
+
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+
+  ~Transfer() {
+    curl_multi_remove_handle(multi_.get(), easy_.get());
+    MultiPool::Get().Return(std::move(multi_));
+  }
+
+  template <typename T>
+  T Info(CURLINFO what) const {
+    T value{};
+    curl_easy_getinfo(easy_.get(), what, &value);
+    return value;
+  }
+
+  std::string Server() const {
+    const size_t begin = request_.url.find("//") + 2;
+    return request_.url.substr(begin, request_.url.find_first_of("/?", begin) - begin);
+  }
+
+  // Waits for some of the body or its end, and moves into `buffer` what fits.
+  size_t Read(std::span<char> buffer) {
+    target_ = buffer;
+    received_.erase(0, Deliver(received_));
+    const auto has_news = [&] { return target_.size() < buffer.size() || !received_.empty(); };
+    last_activity_ = Clock::now();
+    while (!has_news() && !result_) {
+      Perform();
+      if (!has_news() && !result_) Wait();
+    }
+    if (!has_news() && result_ != CURLE_OK) Break(Reason());
+    return buffer.size() - std::exchange(target_, {}).size();
+  }
+
+ private:
+  template <typename T>
+  void Set(CURLoption option, T value) {
+    curl_easy_setopt(easy_.get(), option, value);
+  }
+
+  void AddHeader(const char* header) {
+    headers_.reset(curl_slist_append(headers_.release(), header));
+    Set(CURLOPT_HTTPHEADER, headers_.get());
+  }
+
+  void SetBody() {
+    Set(CURLOPT_UPLOAD, 1L);
+    Set(CURLOPT_UPLOAD_BUFFERSIZE, kTransferBuffer);
+    Set(CURLOPT_READFUNCTION, &Send);
+    Set(CURLOPT_READDATA, this);
+    AddHeader("Content-Type: application/octet-stream");
+  }
+
+  static size_t Receive(char* data, size_t, size_t size, Transfer* self) {
+    const std::string_view bytes(data, size);
+    self->received_ += bytes.substr(self->Deliver(bytes));
+    return size;
+  }
+
+  static size_t Send(char* data, size_t, size_t size, Transfer* self) {
+    const size_t count = self->request_.body({data, size});
+    self->last_activity_ = Clock::now();
+    return count;
+  }
+
+  size_t Deliver(std::string_view bytes) {
+    const size_t count = bytes.copy(target_.data(), target_.size());
+    target_ = target_.subspan(count);
+    return count;
+  }
+
+  void Perform() {
+    int count = 0;
+    if (const CURLMcode code = curl_multi_perform(multi_.get(), &count)) Break(curl_multi_strerror(code));
+    if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count)) result_ = done->data.result;
+  }
+
+  void Wait() {
+    const auto silence = Clock::now() - last_activity_;
+    if (silence > request_.timeout) {
+      Break(fmt::format("no answer for {} s (forager.hdfs.timeout)", request_.timeout.count()));
+    }
+    if (silence > kPromptReply) request_.while_waiting();
+    curl_multi_poll(multi_.get(), nullptr, 0, 100, nullptr);
+  }
+
+  std::string Reason() const {
+    const auto system_error = static_cast<int>(Info<long>(CURLINFO_OS_ERRNO));
+    return system_error != 0 ? std::generic_category().message(system_error) : curl_easy_strerror(*result_);
+  }
+
+  [[noreturn]] void Break(std::string_view reason) const {
+    throw ConnectionError(fmt::format("{}: {}", Server(), reason), Info<long>(CURLINFO_REQUEST_SIZE) > 0);
+  }
+
+  HttpRequest request_;
+  Multi multi_;
+  Handle<curl_slist, curl_slist_free_all> headers_;
+  Handle<CURL, curl_easy_cleanup> easy_;
+  std::span<char> target_;  // the room left in the reader's buffer
+  std::string received_;    // what did not fit there
+  std::optional<CURLcode> result_;
+  Clock::time_point last_activity_;
+};
+
+HttpExchange::HttpExchange(HttpRequest request) : transfer_(std::make_unique<Transfer>(std::move(request))) {
+  transfer_->Read({});
+}
+
+HttpExchange::~HttpExchange() = default;
+
+long HttpExchange::Status() const { return transfer_->Info<long>(CURLINFO_RESPONSE_CODE); }
+
+std::string HttpExchange::Redirect() const {
+  const char* url = transfer_->Info<char*>(CURLINFO_REDIRECT_URL);
+  return url != nullptr ? url : "";
+}
+
+std::string HttpExchange::Server() const { return transfer_->Server(); }
+
+size_t HttpExchange::ReadSome(std::span<char> buffer) { return transfer_->Read(buffer); }
+
+std::string HttpExchange::ReadAll() {
+  std::string body;
+  std::array<char, 16384> buffer;
+  while (const size_t count = ReadSome(buffer)) {
+    body.append(buffer.data(), count);
+    if (body.size() > kLargestWholeReply) Fail("{} sends a reply of over {} bytes", Server(), kLargestWholeReply);
+  }
+  return body;
+}
+
+std::string EscapeForUrl(std::string_view text) {
+  std::string escaped;
+  for (const unsigned char byte : text) {
+    const bool plain = byte < 0x80 && (std::isalnum(byte) != 0 || std::string_view("-._~/").find(byte) != text.npos);
+    escaped += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  }
+  return escaped;
+}
+
+}  // namespace forager::io

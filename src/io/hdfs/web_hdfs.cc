@@ -1,0 +1,119 @@
+#include "io/hdfs/web_hdfs.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "io/hdfs/name_node.h"
+#include "io/hdfs/streams.h"
+
+namespace forager::io {
+namespace {
+
+using Json = nlohmann::json;
+
+// Runs `work`, and words its failures as "cannot `action` `path`: ...".
+template <typename Work>
+auto Attempt(std::string_view action, std::string_view path, const Work& work) {
+  return WithContext(fmt::format("cannot {} {}", action, path), [&] {
+    try {
+      return work();
+    } catch (const Json::exception&) {
+      Fail("the reply is not that of WebHDFS; check that dfs.namenode.http-address is the NameNode's web address");
+    }
+  });
+}
+
+FileStatus ToStatus(std::string path, const Json& status) {
+  return {.path = std::move(path),
+          .is_folder = status.at("type").get<std::string>() == "DIRECTORY",
+          .size = status.at("length").get<uint64_t>(),
+          .modified_ms = status.at("modificationTime").get<int64_t>()};
+}
+
+class WebHdfs : public FileSystem {
+ public:
+  WebHdfs(std::string_view authority, const Settings& settings)
+      : root_(fmt::format("hdfs://{}/", authority)), name_node_(std::make_shared<NameNode>(authority, settings)) {}
+
+  std::optional<FileStatus> Status(const std::string& path) override {
+    return Attempt("look at", path, [&]() -> std::optional<FileStatus> {
+      try {
+        return ToStatus(path, Ask("GET", path, "GETFILESTATUS").at("FileStatus"));
+      } catch (const HdfsRefusal& refusal) {
+        if (refusal.exception == "FileNotFoundException") return std::nullopt;
+        throw;
+      }
+    });
+  }
+
+  std::vector<FileStatus> List(const std::string& folder) override {
+    return Attempt("list", folder, [&] {
+      std::vector<FileStatus> entries;
+      while (ListNextPage(folder, entries)) CheckCancelled();
+      return entries;
+    });
+  }
+
+  std::unique_ptr<InputStream> Open(const std::string& path, uint64_t offset, uint64_t size) override {
+    return Download(name_node_, path, offset, size);
+  }
+
+  std::unique_ptr<OutputStream> Create(const std::string& path) override { return Upload(name_node_, path); }
+
+  void MakeFolders(const std::string& folder) override {
+    Attempt("make the folder", folder, [&] { CheckTrue(Ask("PUT", folder, "MKDIRS")); });
+  }
+
+  // Any `renameoptions` select the strict rename, which gives reasons and never moves a file into a folder at `to`.
+  void Rename(const std::string& from, const std::string& to) override {
+    Attempt(fmt::format("move {} to", from), to, [&] {
+      if (!IsWithin(to, root_)) Fail("that is on another file system");
+      const std::string operation = "RENAME&renameoptions=NONE&destination=" + EscapeForUrl(SplitLocation(to).path);
+      const std::string reply = name_node_->Send({"PUT", from, operation, /*repeatable=*/false});
+      if (!reply.empty()) CheckTrue(Json::parse(reply));
+    });
+  }
+
+  void Remove(const std::string& path) override {
+    Attempt("remove", path, [&] { Ask("DELETE", path, "DELETE&recursive=true").at("boolean"); });
+  }
+
+  std::string Home() override {
+    return Attempt("find the user's folder on", root_, [&] {
+      return Child(root_, Ask("GET", root_, "GETHOMEDIRECTORY").at("Path").get<std::string>().substr(1));
+    });
+  }
+
+ private:
+  Json Ask(const char* method, const std::string& path, const std::string& operation) {
+    return Json::parse(name_node_->Send({method, path, operation}));
+  }
+
+  static void CheckTrue(const Json& reply) {
+    if (!reply.at("boolean").get<bool>()) Fail("HDFS refuses and gives no reason");
+  }
+
+  // Returns whether more follow.
+  bool ListNextPage(const std::string& folder, std::vector<FileStatus>& entries) {
+    const std::string after = entries.empty() ? "" : "&startAfter=" + EscapeForUrl(BaseName(entries.back().path));
+    const Json reply = Ask("GET", folder, "LISTSTATUS_BATCH" + after);
+    const Json& page = reply.at("DirectoryListing");
+    for (const Json& status : page.at("partialListing").at("FileStatuses").at("FileStatus")) {
+      const auto name = status.at("pathSuffix").get<std::string>();
+      if (name.empty()) Fail("it is a file, not a folder");
+      entries.push_back(ToStatus(Child(folder, name), status));
+    }
+    return page.at("remainingEntries").get<int64_t>() > 0;
+  }
+
+  std::string root_;
+  std::shared_ptr<NameNode> name_node_;
+};
+
+}  // namespace
+
+std::shared_ptr<FileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings) {
+  return std::make_shared<WebHdfs>(authority, settings);
+}
+
+}  // namespace forager::io

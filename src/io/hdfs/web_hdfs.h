@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "io/file_system.h"
+
+namespace forager::io {
+
+// The file system hdfs://`authority`. Nothing is sent until it is used.
+std::shared_ptr<FileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings);
+
+}  // namespace forager::io

@@ -1,0 +1,148 @@
+#include "io/local_file_system.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "io/local_file.h"
+
+namespace forager::io {
+namespace {
+
+std::string Native(const std::string& path) { return std::string(SplitLocation(path).path); }
+
+void Check(const std::error_code& error, std::string_view action, const std::string& path) {
+  if (error) Fail("cannot {} {}: {}", action, Native(path), error.message());
+}
+
+class LocalInput : public InputStream {
+ public:
+  LocalInput(const std::string& path, uint64_t offset, uint64_t size)
+      : file_(Native(path), O_RDONLY), offset_(offset), end_(offset + size) {}
+
+  size_t Read(std::span<char> buffer) override {
+    CheckCancelled();
+    buffer = buffer.first(std::min<uint64_t>(buffer.size(), end_ - offset_));
+    file_.ReadAt(offset_, buffer);
+    offset_ += buffer.size();
+    return buffer.size();
+  }
+
+ private:
+  LocalFile file_;
+  uint64_t offset_;
+  uint64_t end_;
+};
+
+class LocalOutput : public OutputStream {
+ public:
+  explicit LocalOutput(const std::string& path) : file_(Native(path), O_WRONLY | O_CREAT | O_EXCL) {}
+
+  void Write(std::string_view bytes) override {
+    if (buffer_.size() + bytes.size() > kBufferSize) Flush();
+    if (bytes.size() > kBufferSize / 2 && buffer_.empty()) return Store(bytes);
+    buffer_ += bytes;
+  }
+
+  void Close() override {
+    Flush();
+    file_.Sync();
+  }
+
+ private:
+  static constexpr size_t kBufferSize = 256 << 10;
+
+  void Flush() {
+    Store(buffer_);
+    buffer_.clear();
+  }
+
+  void Store(std::string_view bytes) {
+    CheckCancelled();
+    file_.WriteAt(size_, bytes);
+    size_ += bytes.size();
+  }
+
+  LocalFile file_;
+  uint64_t size_ = 0;
+  std::string buffer_;
+};
+
+class LocalDisk : public FileSystem {
+ public:
+  std::optional<FileStatus> Status(const std::string& path) override {
+    struct stat status{};
+    if (stat(Native(path).c_str(), &status) != 0) {
+      if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
+      FailWithErrno("cannot look at " + Native(path));
+    }
+    const bool is_folder = S_ISDIR(status.st_mode);
+    return FileStatus{.path = path,
+                      .is_folder = is_folder,
+                      .size = is_folder ? 0 : static_cast<uint64_t>(status.st_size),
+                      .modified_ms = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000};
+  }
+
+  std::vector<FileStatus> List(const std::string& folder) override {
+    std::vector<FileStatus> entries;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(Native(folder), error), end; entry != end; entry.increment(error)) {
+      const std::string path = Child(folder, entry->path().filename().native());
+      if (auto status = Status(path)) {
+        entries.push_back(std::move(*status));
+      } else if (entry->is_symlink(error)) {
+        Fail("{} is a link to nothing; mend or remove it", Native(path));
+      }
+    }
+    Check(error, "list", folder);
+    std::ranges::sort(entries, {}, &FileStatus::path);
+    return entries;
+  }
+
+  std::unique_ptr<InputStream> Open(const std::string& path, uint64_t offset, uint64_t size) override {
+    return std::make_unique<LocalInput>(path, offset, size);
+  }
+
+  std::unique_ptr<OutputStream> Create(const std::string& path) override {
+    MakeFolders(Parent(path));
+    return std::make_unique<LocalOutput>(path);
+  }
+
+  void MakeFolders(const std::string& folder) override {
+    std::error_code error;
+    std::filesystem::create_directories(Native(folder), error);
+    Check(error, "make the folder", folder);
+  }
+
+  void Rename(const std::string& from, const std::string& to) override {
+    const std::string action = fmt::format("move {} to", Native(from));
+    if (Status(to)) Check(std::make_error_code(std::errc::file_exists), action, to);
+    std::error_code error;
+    std::filesystem::rename(Native(from), Native(to), error);
+    Check(error, action, to);
+  }
+
+  void Remove(const std::string& path) override {
+    std::error_code error;
+    std::filesystem::remove_all(Native(path), error);
+    Check(error, "remove", path);
+  }
+
+  std::string Home() override {
+    const char* home = std::getenv("HOME");
+    if (home == nullptr || *home == '\0') Fail("the environment variable HOME is not set");
+    return ResolveLocal(home);
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<FileSystem> LocalFileSystem() { return std::make_shared<LocalDisk>(); }
+
+}  // namespace forager::io
