@@ -18,9 +18,7 @@ PASSED = Path(os.environ["FORAGER_CACHE"]) / "tidy" / TOOLCHAIN.name
 def fingerprint(command: list[str]) -> str:
     """A hash of the checks, the source and the project's headers that it includes."""
     flags = command[: command.index("-o")]
-    rule = subprocess.run(
-        [*flags, "-MM", command[-1]], check=True, capture_output=True, text=True
-    ).stdout
+    rule = subprocess.run([*flags, "-MM", command[-1]], check=True, capture_output=True, text=True).stdout
     inputs = [
         ROOT / ".clang-tidy",
         *(Path(name) for name in rule.split()[1:] if name != "\\"),
@@ -32,9 +30,7 @@ def check(command: list[str]) -> bool:
     record = PASSED / fingerprint(command)
     if record.exists():
         return True
-    sysroot = subprocess.run(
-        [command[0], "-print-sysroot"], check=True, capture_output=True, text=True
-    ).stdout
+    sysroot = subprocess.run([command[0], "-print-sysroot"], check=True, capture_output=True, text=True).stdout
     tidy = [str(TOOLCHAIN / "bin/clang-tidy"), "-p", str(ROOT / "build"), "--quiet"]
     tidy += [f"--extra-arg=--sysroot={sysroot.strip()}", command[-1]]
     result = subprocess.run(tidy, check=False, capture_output=True, text=True)
@@ -51,14 +47,10 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path)
     arguments = parser.parse_args()
     database = json.loads((ROOT / "build/compile_commands.json").read_text())
-    commands = {
-        Path(entry["file"]): shlex.split(entry["command"]) for entry in database
-    }
+    commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in database}
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = list(
-            pool.map(check, (commands[file.resolve()] for file in arguments.files))
-        )
+        results = list(pool.map(check, (commands[file.resolve()] for file in arguments.files)))
     print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
     return 0 if all(results) else 1
 

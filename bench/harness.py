@@ -1,0 +1,111 @@
+"""What the suites share: the cluster, the programs, and the data that has been made so far."""
+
+import itertools
+import secrets
+import subprocess
+from pathlib import Path
+
+from bench.agreement import LineDigest, digest_lines
+from bench.datasets import PEOPLE, Shape
+from bench.peers import Peers
+from bench.tables import seconds
+from bench.timing import BenchError, Timer, Timing
+from testbed import generate, install
+from testbed.cluster import Cluster
+from testbed.forager import Forager
+from testbed.judge import Family
+
+_REGIONS = 16
+_SAMPLED_LINES = 20_000
+
+
+class Bench:
+    def __init__(self, cluster: Cluster, folder: Path, rows: int) -> None:
+        self.rows = rows
+        self.folder = folder
+        self.judge = cluster.judge
+        self.hdfs = cluster.hdfs
+        self.peers = Peers(cluster, folder)
+        self._forager = Forager(folder).on(cluster)
+        self._timer = Timer(cluster, folder, self._forager.env)
+        self._run = f"bench{secrets.token_hex(3)}"
+        self._numbers = itertools.count(1)
+        self._uploads: dict[int, str] = {}
+        self._people_table: str | None = None
+
+    def close(self) -> None:
+        self.judge.drop_later(f".*{self._run}.*")
+        self.hdfs.remove(f"/tmp/{self._run}")
+
+    def name(self, stem: str) -> str:
+        """A name for a table that nothing else uses."""
+        return f"{stem}_{self._run}_{next(self._numbers)}"
+
+    def hdfs_folder(self, stem: str) -> str:
+        """The URL of a folder that does not exist yet."""
+        return self.hdfs.url(f"/tmp/{self._run}/{self.name(stem)}")
+
+    def forager(self, script: str, *options: str) -> list[str]:
+        return self._forager.command(*options, "-e", script)
+
+    def prepare(self, command: list[str]) -> None:
+        """Runs a command whose time does not count."""
+        self._timer.run(command)
+
+    def sql(self, *statements: str) -> None:
+        self.prepare(self.forager(";\n".join(statements)))
+
+    def time(self, label: str, command: list[str], runs: int = 1) -> Timing:
+        timing = self._timer.time(command, runs)
+        install.say(f"  {label}: {seconds(timing.wall)}")
+        return timing
+
+    def digest_query(self, query: str) -> LineDigest:
+        """Of the rows that forager prints."""
+        with subprocess.Popen(self.forager(query, "-S"), env=self._forager.env, stdout=subprocess.PIPE) as process:
+            digest = digest_lines(process.stdout or ())
+        if process.returncode != 0:
+            raise BenchError(f"forager failed on {query}")
+        return digest
+
+    def text_table(self, shape: Shape, location: str) -> str:
+        name = self.name(f"{shape.name}_text")
+        self.sql(shape.text_table(name, location))
+        return name
+
+    def hbase_table(self, shape: Shape, rows: int) -> str:
+        """A new Snappy table, evenly split for these rows. forager's catalog knows it by the same name."""
+        with generate.cached(shape.lines, rows).open() as file:
+            keys = sorted(line.split(",")[shape.key_field] for line in itertools.islice(file, _SAMPLED_LINES))
+        splits = sorted({keys[len(keys) * region // _REGIONS] for region in range(1, _REGIONS)})
+        name = self.name(shape.name)
+        self.judge.create(name, Family(compression="SNAPPY"), splits=splits, compactions=False)
+        self.sql(shape.hbase_table(name))
+        return name
+
+    def bulk_load(self, table: str, shape: Shape, location: str, *options: str) -> list[str]:
+        """The command with which forager loads `table` from the text at `location`."""
+        source = self.text_table(shape, location)
+        return self.forager(f"INSERT INTO {table} SELECT /*+USE_BULKLOAD*/ {shape.selection} FROM {source}", *options)
+
+    def loaded_table(self, shape: Shape, rows: int) -> str:
+        table = self.hbase_table(shape, rows)
+        self.prepare(self.bulk_load(table, shape, local_url(shape.lines, rows)))
+        return table
+
+    def people_on_hdfs(self, rows: int) -> str:
+        """The URL of a folder with that many people."""
+        if rows not in self._uploads:
+            self._uploads[rows] = self.hdfs_folder("people")
+            self.hdfs.put(f"{self._uploads[rows]}/people.csv", generate.cached(PEOPLE.lines, rows))
+        return self._uploads[rows]
+
+    def people_table(self) -> str:
+        """The HBase table of all the people, which suites share."""
+        self._people_table = self._people_table or self.loaded_table(PEOPLE, self.rows)
+        return self._people_table
+
+
+def local_url(lines: generate.Lines, rows: int) -> str:
+    """The URL of a folder on local disk with that many rows."""
+    return f"file://{generate.cached(lines, rows).parent}"

@@ -1,0 +1,51 @@
+"""The commands of the programs that forager is measured against. Their sources are in java/."""
+
+from pathlib import Path
+
+from bench.datasets import Shape
+from testbed import hive
+from testbed.cluster import Cluster
+from testbed.jvm import HBASE, Stack
+
+HIVE_NOTE = "Hive runs local MapReduce one task at a time, which flatters forager by up to the number of cores."
+
+_SPARK = Stack(
+    "spark",
+    17,
+    (
+        "org.apache.spark:spark-core_2.13:4.1.2",
+        "org.apache.hbase:hbase-server:2.6.4-hadoop3",
+        "org.apache.hbase:hbase-compression-snappy:2.6.4-hadoop3",
+        "org.apache.hbase:hbase-mapreduce:2.6.4!",
+    ),
+)
+
+
+class Peers:
+    def __init__(self, cluster: Cluster, folder: Path) -> None:
+        self._cluster = cluster
+        self._folder = folder
+
+    def spark_load(self, table: str, shape: Shape, csv: str) -> list[str]:
+        return self._java(_SPARK, "SparkLoad", table, csv, shape.key_field, ",".join(shape.columns))
+
+    def import_tsv(self, table: str, shape: Shape, csv: str) -> list[str]:
+        columns = ("HBASE_ROW_KEY" if column == shape.key else f"f:{column}" for column in shape.columns)
+        return self._java(HBASE, "TsvLoad", table, csv, ",".join(columns))
+
+    def put(self, table: str, shape: Shape, csv: Path) -> list[str]:
+        return self._java(HBASE, "Client", "put", table, shape.kind, csv, shape.key_field, ",".join(shape.columns))
+
+    def export(self, table: str, shape: Shape, folder: Path) -> list[str]:
+        return self._java(HBASE, "Client", "export", table, shape.kind, folder)
+
+    def get(self, table: str, shape: Shape, key: str) -> list[str]:
+        return self._java(HBASE, "Client", "get", table, shape.kind, key)
+
+    def hive(self, script: str) -> list[str]:
+        return [*hive.cli_command(self._cluster.folder, self._folder / "hive"), "-S", "-e", script]
+
+    def _java(self, stack: Stack, main: str, *arguments: object) -> list[str]:
+        classes = stack.compile(Path(__file__).parent / "java" / f"{main}.java")
+        flags = ["-Xmx6g", "-XX:+UseParallelGC", f"-Djava.io.tmpdir={self._folder}"]
+        return [*stack.command(main, folders=[self._cluster.conf, classes], flags=flags), *map(str, arguments)]

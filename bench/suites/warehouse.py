@@ -1,0 +1,62 @@
+"""HBase and CSV to columnar files on HDFS, by the same statements in forager and in Hive."""
+
+from collections.abc import Iterator
+
+from bench.agreement import LineDigest, agree
+from bench.datasets import PEOPLE
+from bench.harness import Bench
+from bench.peers import HIVE_NOTE
+from bench.tables import Table, megabytes
+
+_HIVE = "Hive 3.1"
+_COLUMNS = PEOPLE.declare(PEOPLE.hbase_order)
+_ORC = "STORED AS ORC LOCATION '{}' TBLPROPERTIES ('orc.compress' = 'ZLIB')"
+_RCFILE = "STORED AS RCFILE LOCATION '{}'"
+
+
+class _Job:
+    """A copy of `source` into two tables of one format: one for forager to write and one for Hive."""
+
+    def __init__(self, bench: Bench, work: str, source: str, storage: str) -> None:
+        self._bench = bench
+        self._work = work
+        self._source = source
+        self._tables = {program: bench.name("copy") for program in ("forager", _HIVE)}
+        self._folders = {program: bench.hdfs_folder("copy") for program in self._tables}
+        self.definitions = [
+            f"CREATE EXTERNAL TABLE {table} ({_COLUMNS}) {storage.format(self._folders[program])}"
+            for program, table in self._tables.items()
+        ]
+
+    def compare(self, results: Table, expected: LineDigest) -> None:
+        bench = self._bench
+        timings, digests, sizes = {}, {}, []
+        for program, command in {"forager": bench.forager, _HIVE: bench.peers.hive}.items():
+            table = self._tables[program]
+            insert = f"INSERT OVERWRITE TABLE {table} SELECT {PEOPLE.selection} FROM {self._source}"
+            timings[program] = bench.time(f"{self._work}, {program}", command(insert))
+            digests[program] = bench.digest_query(f"SELECT * FROM {table}")
+            sizes.append(megabytes(sum(bench.hdfs.files(self._folders[program]).values())))
+            bench.hdfs.remove(self._folders[program])
+        agree(self._work, {"the CSV file": expected, **digests})
+        results.compare(self._work, timings, {"Files": sizes})
+
+
+def run(bench: Bench) -> Iterator[Table]:
+    hbase, location = bench.people_table(), bench.people_on_hdfs(bench.rows)
+    csv = bench.text_table(PEOPLE, location)
+    jobs = [
+        _Job(bench, "CSV to ORC, zlib", csv, _ORC),
+        _Job(bench, "HBase to ORC, zlib", hbase, _ORC),
+        _Job(bench, "HBase to RCFile", hbase, _RCFILE),
+    ]
+    targets = [definition for job in jobs for definition in job.definitions]
+    bench.sql(*targets)
+    bench.prepare(bench.peers.hive(";\n".join([PEOPLE.hbase_table(hbase), PEOPLE.text_table(csv, location), *targets])))
+    expected = bench.digest_query(f"SELECT {PEOPLE.selection} FROM {csv}")
+    agree("reading the CSV file", {"its lines": bench.rows, "rows read": expected.lines})
+
+    results = Table(f"{bench.rows:,} people to files on HDFS", f"Both write the same rows. {HIVE_NOTE}")
+    for job in jobs:
+        job.compare(results, expected)
+    yield results

@@ -1,0 +1,73 @@
+"""Times whole processes, and what they cost the servers."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from testbed.cluster import Cluster
+
+_IDLE_SHARE_OF_A_CORE = 0.15
+_IDLE_PROBE_SECONDS = 0.5
+_IDLE_PATIENCE_SECONDS = 120
+
+
+class BenchError(Exception):
+    """A program failed, or results disagree."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    wall: float
+    cpu: float
+    peak_bytes: float
+    server_cpu: float
+    stdout: bytes
+
+
+class Timer:
+    def __init__(self, cluster: Cluster, folder: Path, env: Mapping[str, str]) -> None:
+        self._cluster = cluster
+        self._folder = folder
+        self._env = env
+
+    def time(self, command: Sequence[str], runs: int = 1) -> Timing:
+        """The run with the median wall time."""
+        self._wait_for_quiet()
+        return sorted((self.run(command) for _ in range(runs)), key=lambda timing: timing.wall)[runs // 2]
+
+    def run(self, command: Sequence[str]) -> Timing:
+        """Runs a command at once."""
+        figures = self._folder / "stopwatch.txt"
+        stopwatch = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py")), str(figures)]
+        before = self._server_cpu()
+        done = subprocess.run(
+            [*stopwatch, *command], cwd=self._folder, env=self._env, stdin=subprocess.DEVNULL, capture_output=True
+        )
+        if done.returncode != 0:
+            raise BenchError(f"{Path(command[0]).name} failed:\n{done.stderr.decode(errors='replace')[-3000:]}")
+        wall, cpu, peak = map(float, figures.read_text().split())
+        return Timing(wall, cpu, peak, self._server_cpu() - before, done.stdout)
+
+    def _server_cpu(self) -> float:
+        ticks = 0
+        for name in ("namenode", "datanode", "zookeeper", "master", *self._cluster.region_servers):
+            if (pid := self._cluster.processes.pid(name)) is None:
+                raise BenchError(f"The {name} has died: see {self._cluster.processes.log(name)}")
+            user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
+            ticks += int(user) + int(system)
+        return ticks / os.sysconf("SC_CLK_TCK")
+
+    def _wait_for_quiet(self) -> None:
+        """Lets the flushes, compactions and disk writes of one run end before the next is timed."""
+        os.sync()
+        deadline = time.monotonic() + _IDLE_PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            before = self._server_cpu()
+            time.sleep(_IDLE_PROBE_SECONDS)
+            if self._server_cpu() - before <= _IDLE_SHARE_OF_A_CORE * _IDLE_PROBE_SECONDS:
+                return
+        print("The servers are still busy: the next figure may be too high", file=sys.stderr)
