@@ -10,6 +10,14 @@
 
 namespace forager {
 
+// Removes the padding that parsers allow. Other control bytes stay, so that a number in raw bytes is not read as text.
+inline std::string_view TrimBlanks(std::string_view text) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 // An optional sign and digits, perhaps with blanks around them. A fraction of zeros alone loses nothing and is
 // accepted; any other fraction is cut off if `cut_fraction`, as CAST does, and otherwise refused.
 std::optional<int64_t> ParseInteger(std::string_view text, bool cut_fraction = false);
@@ -45,6 +53,10 @@ std::optional<Int128> Rescale(Int128 unscaled, int from_scale, int precision, in
 
 constexpr int64_t kNanosPerSecond = 1'000'000'000;
 constexpr int64_t kNanosPerDay = 86'400 * kNanosPerSecond;
+
+// 0000-01-01 and 9999-12-31: the days that text can hold.
+constexpr int32_t kFirstDate = -719'528;
+constexpr int32_t kLastDate = 2'932'896;
 
 // Division that rounds down, as times before 1970 need. `divisor` is positive.
 template <typename T>

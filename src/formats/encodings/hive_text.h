@@ -24,11 +24,15 @@ struct TextOptions {
   // From a table's properties, as Table::AllProperties() gives them.
   static TextOptions From(const Settings& properties);
 
+  // Throws an Error if there are not that many levels.
+  char Separator(size_t level) const;
+
   std::string separators;  // by level
   std::optional<char> escape;
   bool escape_line_ends = false;  // write LF and CR as the escape byte and n or r
   std::string null_format;
-  bool last_takes_rest = false;  // the last field of a row or STRUCT keeps any further separators
+  bool reads_null_format = true;  // false where the container has its own way to say NULL
+  bool last_takes_rest = false;   // the last field of a row or STRUCT keeps any further separators
   bool extended_booleans = false;
   std::vector<std::string> timestamp_formats;
 

@@ -1,0 +1,67 @@
+// Finds the separators in Hive's text.
+#pragma once
+
+#include <emmintrin.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace forager::formats {
+
+// A bit for each of the 64 bytes from `offset` that equals `byte`. `text` has at least 16 bytes, and none outside it is
+// read: a load that would pass its end is moved back.
+inline uint64_t MatchBlock(std::string_view text, size_t offset, char byte) {
+  const __m128i wanted = _mm_set1_epi8(byte);
+  uint64_t matches = 0;
+  for (size_t i = 0; i < 64; i += 16) {
+    const size_t from = std::min(offset + i, text.size() - 16);
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + from));
+    matches |= static_cast<uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, wanted))) >> (offset + i - from) << i;
+  }
+  return matches;
+}
+
+// Calls `visit` with each part of `text`, of which there is at least one. A separator after `escape` is not one.
+template <typename Visit>
+void ForEachPart(std::string_view text, char separator, std::optional<char> escape, Visit visit) {
+  size_t start = 0;
+  const auto cut = [&](size_t end) {
+    visit(std::string_view(text.data() + start, end - start));
+    start = end + 1;
+  };
+  if (text.size() >= 16 && (!escape || text.find(*escape) == std::string_view::npos)) {
+    for (size_t offset = 0; offset < text.size(); offset += 64) {
+      for (uint64_t bits = MatchBlock(text, offset, separator); bits != 0; bits &= bits - 1) {
+        cut(offset + std::countr_zero(bits));
+      }
+    }
+  } else {
+    for (size_t i = 0; i < text.size(); ++i) {
+      if (text[i] == separator) {
+        cut(i);
+      } else if (text[i] == escape) {
+        ++i;
+      }
+    }
+  }
+  cut(text.size());
+}
+
+// The offset of the first separator, or npos.
+inline size_t FindSeparator(std::string_view text, char separator, std::optional<char> escape) {
+  if (!escape) return text.find(separator);
+  for (size_t i = 0; i < text.size(); i += text[i] == *escape ? 2 : 1) {
+    if (text[i] == separator) return i;
+  }
+  return std::string_view::npos;
+}
+
+// From the start of `part` to the end of `whole`, which holds it.
+inline std::string_view RestFrom(std::string_view part, std::string_view whole) {
+  return {part.data(), whole.data() + whole.size()};
+}
+
+}  // namespace forager::formats
