@@ -1,0 +1,55 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace forager::catalog {
+
+// A connection to a SQLite file. Waits for other processes' locks, and throws an Error that names the file.
+class Sqlite {
+ public:
+  using Rows = std::vector<std::vector<std::string>>;
+
+  // Holds the file's write lock, and rolls back unless it is committed.
+  class Transaction {
+   public:
+    explicit Transaction(Sqlite& sqlite);
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+    ~Transaction();
+
+    void Commit();
+
+   private:
+    Sqlite& sqlite_;
+  };
+
+  // Makes the file if there is none.
+  explicit Sqlite(std::string path);
+
+  // Runs one statement. Parameters and values are any bytes.
+  Rows Run(const std::string& sql, std::initializer_list<std::string_view> parameters = {});
+  void RunScript(const std::string& sql);
+
+ private:
+  struct Close {
+    void operator()(sqlite3* connection) const;
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  sqlite3_stmt* Prepare(const std::string& sql);
+  void Check(int status) const;
+
+  std::string path_;
+  std::unique_ptr<sqlite3, Close> connection_;
+  std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+};
+
+}  // namespace forager::catalog
