@@ -43,7 +43,7 @@ struct Expression {
     kSubscript,  // arguments[0][arguments[1]]
     kStar,       // text: the table of t.*, or empty
     kCast,       // arguments[0] as type. DATE '...', TIMESTAMP '...' and int(x) are casts too
-    // text: a function or an operator. Operators go by Hive's names for them: + - * / % div & | ^ ~ negative
+    // text: a function or an operator. Operators go by Hive's names for them: + - * / % div & | ^ ~ negative positive
     // = <> < <= > >= <=> not like rlike isnull isnotnull; concat for ||; and, or (any number of arguments);
     // in (x, items...); between (x, low, high); when (condition, value, ..., [else]);
     // case (x, match, value, ..., [else]). NOT IN and its kin are wrapped in not. count(*) has no arguments.

@@ -1,0 +1,83 @@
+// The rules of the grammar that are shared between its files. Each takes what it parses from the front of `in`, and
+// throws a ScriptError if that is not there.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hiveql/ast.h"
+#include "hiveql/parser.h"
+
+namespace forager::hiveql {
+
+// parse_type.cc
+Type ParseType(Parser& in);
+// The type that a call of this name casts to, as int(x) does.
+std::optional<Type> FindCastFunction(std::string_view name);
+
+// parse_operators.cc
+Expression ParseExpression(Parser& in);
+
+// parse_operand.cc
+Expression ParseOperand(Parser& in);
+Expression ParseStarOrExpression(Parser& in);
+
+template <typename... Arguments>
+Expression MakeCall(std::string_view name, Position position, Arguments... arguments) {
+  Expression call{.kind = Expression::Kind::kCall, .position = position, .text = std::string(name)};
+  (call.arguments.push_back(std::move(arguments)), ...);
+  return call;
+}
+
+// parse_window.cc
+using NamedWindows = std::map<std::string, Window>;
+// The keys of ORDER BY, SORT BY or CLUSTER BY, if one comes next. Passes over DISTRIBUTE BY.
+std::vector<SortKey> ParseOrdering(Parser& in);
+std::shared_ptr<const Window> ParseOver(Parser& in);
+NamedWindows ParseWindowClause(Parser& in);
+// Completes and forgets the uses from index `first` on.
+void ResolveWindowUses(Parser& in, size_t first, const NamedWindows& windows);
+
+// parse_source.cc
+TableName ParseTableName(Parser& in);
+// Empty if there is none.
+std::string ParseAlias(Parser& in);
+Source ParseFrom(Parser& in);
+
+// parse_query.cc
+// Whether a query starts here, perhaps after opening parentheses.
+bool AtQuery(const Parser& in, size_t ahead = 0);
+// Empty if there is no WITH.
+std::vector<NamedQuery> ParseWith(Parser& in);
+// `from` is the FROM clause that stood before an INSERT.
+Query ParseQuery(Parser& in, std::optional<Source> from = std::nullopt);
+Query AddWith(std::vector<NamedQuery> with, Query query);
+
+// parse_storage.cc
+std::string ParsePath(Parser& in);
+Settings ParseProperties(Parser& in);
+// ROW FORMAT, STORED AS and STORED BY, if they come next.
+void ParseStorage(Parser& in, Table& table);
+
+// parse_create.cc, from after the word TABLE or DATABASE.
+Column ParseColumn(Parser& in);
+std::vector<Column> ParseColumns(Parser& in);
+CreateTable ParseCreateTable(Parser& in, bool external);
+CreateDatabase ParseCreateDatabase(Parser& in);
+
+// parse_write.cc
+// Empty if there is no PARTITION (...).
+PartitionSpec ParsePartition(Parser& in, bool allow_comparisons = false);
+Statement::Body ParseQueryOrInsert(Parser& in);
+LoadData ParseLoadData(Parser& in);
+
+// parse_alter.cc, from after the words ALTER TABLE or MSCK.
+Statement::Body ParseAlterTable(Parser& in);
+RepairTable ParseRepairTable(Parser& in);
+
+// parse_statement.cc. Takes all the tokens.
+Statement ParseStatement(Tokens tokens);
+
+}  // namespace forager::hiveql

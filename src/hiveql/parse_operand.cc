@@ -1,0 +1,128 @@
+// What operators join: literals, names, calls, CAST, CASE and parentheses.
+#include "hiveql/grammar.h"
+
+namespace forager::hiveql {
+namespace {
+
+using Kind = Expression::Kind;
+
+Expression MakeCast(Expression value, Type type, Position position) {
+  Expression cast{.kind = Kind::kCast, .position = position, .type = std::move(type)};
+  cast.arguments.push_back(std::move(value));
+  return cast;
+}
+
+// Hive reads `1 day` as an interval, and not as a value with an alias.
+void RefuseIntervalUnit(const Parser& in) {
+  if (in.At(Token::Kind::kWord) && in.AtAny({"year", "years", "month", "months", "day", "days", "hour", "hours",
+                                             "minute", "minutes", "second", "seconds"})) {
+    FailAt(in.Here(), "INTERVAL is not supported; if this is an alias, put AS before it");
+  }
+}
+
+Expression ParseLiteral(Parser& in) {
+  Expression literal{.kind = in.At(Token::Kind::kNumber) ? Kind::kNumber : Kind::kString, .position = in.Here()};
+  literal.text = literal.kind == Kind::kNumber ? in.Take().text : in.String("a string");
+  RefuseIntervalUnit(in);
+  return literal;
+}
+
+// Several values make a STRUCT, as in (a, b) IN ((1, 2)).
+Expression ParseParentheses(Parser& in) {
+  if (in.AtAny({"select", "with", "from"}, 1)) in.FailUnsupported("a subquery in an expression");
+  Expression tuple = MakeCall("struct", in.Here());
+  tuple.arguments = in.Parenthesized(ParseExpression);
+  RefuseIntervalUnit(in);
+  if (tuple.arguments.size() > 1) return tuple;
+  return std::move(tuple.arguments.front());
+}
+
+Expression ParseCast(Parser& in, Position position) {
+  Expression value = ParseExpression(in);
+  in.Expect("as");
+  Type type = ParseType(in);
+  in.Expect(")");
+  return MakeCast(std::move(value), std::move(type), position);
+}
+
+Expression ParseCase(Parser& in, Position position) {
+  Expression call = in.At("when") ? MakeCall("when", position) : MakeCall("case", position, ParseExpression(in));
+  do {
+    in.Expect("when");
+    call.arguments.push_back(ParseExpression(in));
+    in.Expect("then");
+    call.arguments.push_back(ParseExpression(in));
+  } while (in.At("when"));
+  if (in.Accept("else")) call.arguments.push_back(ParseExpression(in));
+  in.Expect("end");
+  return call;
+}
+
+Expression ParseExtract(Parser& in, Position position) {
+  if (!in.AtAny({"year", "quarter", "month", "week", "day", "dayofweek", "hour", "minute", "second"})) {
+    in.FailExpected("a part of a date, such as YEAR");
+  }
+  const std::string& part = in.Take().text;
+  in.Expect("from");
+  Expression call = MakeCall(part == "week" ? "weekofyear" : part, position, ParseExpression(in));
+  in.Expect(")");
+  return call;
+}
+
+Expression ParseCall(Parser& in) {
+  const Token& name = in.Take();
+  Expression call = MakeCall(name.text, name.position);
+  in.Expect("(");
+  if (call.text == "count" && in.At("* )")) in.Take();
+  call.distinct = in.Accept("distinct");
+  if (!call.distinct) in.Accept("all");
+  if (call.distinct || !in.At(")")) call.arguments = in.List(ParseStarOrExpression);
+  if (!in.Accept(")")) in.FailExpected("',' or ')'");
+  in.Refuse({"ignore nulls", "respect nulls", "within group"});
+  if (in.Accept("over")) call.window = ParseOver(in);
+
+  std::optional<Type> type = FindCastFunction(call.text);
+  if (!type || call.arguments.size() != 1 || call.distinct || call.window) return call;
+  return MakeCast(std::move(call.arguments.front()), std::move(*type), call.position);
+}
+
+}  // namespace
+
+Expression ParseOperand(Parser& in) {
+  const Position position = in.Here();
+  if (in.At(Token::Kind::kNumber) || in.At(Token::Kind::kString)) return ParseLiteral(in);
+  if (in.At("(")) return ParseParentheses(in);
+  if (in.Accept("null")) return {.kind = Kind::kNull, .position = position};
+  if (in.AtAny({"true", "false"})) return {.kind = Kind::kBoolean, .position = position, .text = in.Take().text};
+  if (in.Accept("case")) return ParseCase(in, position);
+  if (in.Accept("cast (")) return ParseCast(in, position);
+  if (in.Accept("extract (")) return ParseExtract(in, position);
+  if (in.At("exists")) in.FailUnsupported("a subquery in an expression");
+  if (in.At("interval") && (in.At(Token::Kind::kString, 1) || in.At(Token::Kind::kNumber, 1) || in.At("(", 1))) {
+    in.FailUnsupported("INTERVAL");
+  }
+  if (in.AtAny({"date", "timestamp"}) && in.At(Token::Kind::kString, 1)) {
+    Type type = ParseType(in);
+    Expression text{.kind = Kind::kString, .position = in.Here(), .text = in.String("a string")};
+    return MakeCast(std::move(text), std::move(type), position);
+  }
+  if ((in.AtName() || in.AtAny({"left", "right"})) && in.At("(", 1)) return ParseCall(in);
+  if (in.AtAny({"current_date", "current_timestamp"})) return MakeCall(in.Take().text, position);
+  if (!in.AtName()) in.FailExpected("an expression");
+  return {.kind = Kind::kName, .position = position, .text = in.Take().text};
+}
+
+Expression ParseStarOrExpression(Parser& in) {
+  Expression star{.kind = Kind::kStar, .position = in.Here()};
+  if (in.Accept("*")) return star;
+  if (in.AtName() && in.At(".", 1) && in.AtName(2) && in.At(". *", 3)) {  // the database adds nothing
+    in.Take();
+    in.Expect(".");
+  }
+  if (!in.AtName() || !in.At(". *", 1)) return ParseExpression(in);
+  star.text = in.Take().text;
+  in.Expect(". *");
+  return star;
+}
+
+}  // namespace forager::hiveql

@@ -1,0 +1,155 @@
+// Operators, by precedence climbing.
+#include "hiveql/grammar.h"
+
+namespace forager::hiveql {
+namespace {
+
+using Kind = Expression::Kind;
+
+// Hive's order, from the loosest. Unlike standard SQL's, IS NULL binds tighter than arithmetic.
+enum Precedence { kOr, kAnd, kNot, kEquality, kComparison, kBitOr, kBitAnd, kConcat, kSum, kProduct, kXor, kIs, kSign };
+
+struct Infix {
+  enum class Form { kBinary, kRun, kIn, kBetween, kSuffix, kTruth };
+
+  std::string_view phrase;
+  Precedence precedence;
+  std::string_view function;
+  Form form = Form::kBinary;
+  bool negated = false;
+};
+
+using Form = Infix::Form;
+
+constexpr Infix kInfixes[] = {
+    {"or", kOr, "or", Form::kRun},
+    {"and", kAnd, "and", Form::kRun},
+    {"=", kEquality, "="},
+    {"==", kEquality, "="},
+    {"<>", kEquality, "<>"},
+    {"!=", kEquality, "<>"},
+    {"<=>", kEquality, "<=>"},
+    {"is not distinct from", kEquality, "<=>"},
+    {"is distinct from", kEquality, "<=>", Form::kBinary, true},
+    {"<", kComparison, "<"},
+    {"<=", kComparison, "<="},
+    {">", kComparison, ">"},
+    {">=", kComparison, ">="},
+    {"like", kComparison, "like"},
+    {"not like", kComparison, "like", Form::kBinary, true},
+    {"rlike", kComparison, "rlike"},
+    {"not rlike", kComparison, "rlike", Form::kBinary, true},
+    {"regexp", kComparison, "rlike"},
+    {"not regexp", kComparison, "rlike", Form::kBinary, true},
+    {"in", kComparison, "in", Form::kIn},
+    {"not in", kComparison, "in", Form::kIn, true},
+    {"between", kComparison, "between", Form::kBetween},
+    {"not between", kComparison, "between", Form::kBetween, true},
+    {"|", kBitOr, "|"},
+    {"&", kBitAnd, "&"},
+    {"||", kConcat, "concat", Form::kRun},
+    {"+", kSum, "+"},
+    {"-", kSum, "-"},
+    {"*", kProduct, "*"},
+    {"/", kProduct, "/"},
+    {"%", kProduct, "%"},
+    {"div", kProduct, "div"},
+    {"^", kXor, "^"},
+    {"is null", kIs, "isnull", Form::kSuffix},
+    {"is not null", kIs, "isnotnull", Form::kSuffix},
+    {"is not", kIs, "<=>", Form::kTruth, true},
+    {"is", kIs, "<=>", Form::kTruth},
+};
+
+Expression ParseAtLeast(Parser& in, int precedence);
+
+const Infix* FindInfix(const Parser& in) {
+  if (in.AtAny({",", ")"})) return nullptr;
+  for (const Infix& infix : kInfixes) {
+    if (in.At(infix.phrase)) return &infix;
+  }
+  return nullptr;
+}
+
+// a.field and a[index]
+Expression ParseAccessors(Parser& in, Parser::Level& level) {
+  Expression value = ParseOperand(in);
+  while (in.AtAny({".", "["})) {
+    level.Wrap();
+    const bool is_field = in.Take().text == ".";
+    Expression access{.kind = is_field ? Kind::kField : Kind::kSubscript, .position = in.Here()};
+    access.arguments.push_back(std::move(value));
+    if (is_field) {
+      access.text = in.AnyName("a column or field name");
+    } else {
+      access.arguments.push_back(ParseExpression(in));
+      in.Expect("]");
+    }
+    value = std::move(access);
+  }
+  return value;
+}
+
+Expression ParsePrefixed(Parser& in, Parser::Level& level) {
+  const Position position = in.Here();
+  if (in.AcceptAny({"not", "!"})) return MakeCall("not", position, ParseAtLeast(in, kNot));
+  if (in.Accept("~")) return MakeCall("~", position, ParseAtLeast(in, kSign));
+  if (!in.AtAny({"-", "+"})) return ParseAccessors(in, level);
+  const bool minus = in.Take().text == "-";
+  if (!in.At(Token::Kind::kNumber)) return MakeCall(minus ? "negative" : "positive", position, ParseAtLeast(in, kSign));
+  Expression number = ParseOperand(in);
+  number.position = position;
+  if (minus) number.text.insert(0, "-");
+  return number;
+}
+
+// Adds the operands that follow the operator.
+void ParseRightSide(Parser& in, const Infix& infix, std::vector<Expression>& operands) {
+  const auto add_operand = [&] { operands.push_back(ParseAtLeast(in, infix.precedence + 1)); };
+  switch (infix.form) {
+    case Form::kBinary:
+      if (in.AtAny({"any (", "all (", "some ("})) in.Refuse({"any", "all", "some"});
+      return add_operand();
+    case Form::kRun:
+      do {
+        add_operand();
+      } while (in.Accept(infix.phrase));
+      return;
+    case Form::kIn:
+      if (AtQuery(in)) in.FailUnsupported("a subquery in an expression");
+      for (Expression& item : in.Parenthesized(ParseExpression)) operands.push_back(std::move(item));
+      return;
+    case Form::kBetween:
+      add_operand();
+      in.Expect("and");
+      return add_operand();
+    case Form::kTruth:
+      if (!in.AtAny({"true", "false"})) in.FailExpected("NULL, TRUE, FALSE or DISTINCT FROM");
+      return operands.push_back(ParseOperand(in));
+    case Form::kSuffix:
+      return;
+  }
+}
+
+Expression ParseAtLeast(Parser& in, int precedence) {
+  Parser::Level level(in);
+  Expression left = ParsePrefixed(in, level);
+  for (const Infix* infix = FindInfix(in); infix != nullptr && infix->precedence >= precedence; infix = FindInfix(in)) {
+    const Position position = in.Here();
+    level.Wrap();
+    in.Expect(infix->phrase);
+    left = MakeCall(infix->function, position, std::move(left));
+    ParseRightSide(in, *infix, left.arguments);
+    if (infix->negated) {
+      level.Wrap();
+      left = MakeCall("not", position, std::move(left));
+    }
+  }
+  return left;
+}
+
+}  // namespace
+
+Expression ParseExpression(Parser& in) { return ParseAtLeast(in, kOr); }
+
+}  // namespace forager::hiveql

@@ -1,0 +1,86 @@
+// INSERT and LOAD DATA.
+#include "hiveql/grammar.h"
+
+namespace forager::hiveql {
+namespace {
+
+PartitionTerm ParsePartitionTerm(Parser& in, bool allow_comparisons) {
+  PartitionTerm term{.position = in.Here()};
+  term.column = in.Name("a partition column");
+  if (allow_comparisons && in.AtAny({"<>", "!=", "<", "<=", ">", ">="})) {
+    term.comparison = in.Accept("!=") ? "<>" : in.Take().text;
+  } else if (!in.AcceptAny({"=", "=="})) {
+    if (allow_comparisons) in.FailExpected("a comparison");
+    return term;
+  }
+  term.value = ParseExpression(in);
+  return term;
+}
+
+Expression ParseTargetColumn(Parser& in) {
+  return {.kind = Expression::Kind::kName, .position = in.Here(), .text = in.Name("a column name")};
+}
+
+Insert ParseTableTarget(Parser& in, bool overwrite) {
+  Insert insert{.overwrite = overwrite};
+  if (in.AtName(1)) in.Accept("table");  // Otherwise it is the table's name.
+  insert.table = ParseTableName(in);
+  insert.partition = ParsePartition(in);
+  insert.if_not_exists = overwrite && in.Accept("if not exists");
+  if (in.At("(") && !AtQuery(in)) insert.columns = in.Parenthesized(ParseTargetColumn);
+  return insert;
+}
+
+InsertDirectory ParseDirectoryTarget(Parser& in) {
+  const bool local = in.Accept("local");
+  in.Expect("directory");
+  Table table{.storage = {.location = ParsePath(in)}};
+  const Position position = in.Here();
+  ParseStorage(in, table);
+  if (!table.handler.empty()) FailAt(position, "a directory cannot be STORED BY a handler");
+  return {.local = local, .storage = std::move(table.storage)};
+}
+
+}  // namespace
+
+PartitionSpec ParsePartition(Parser& in, bool allow_comparisons) {
+  if (!in.Accept("partition")) return {};
+  return in.Parenthesized([&](Parser&) { return ParsePartitionTerm(in, allow_comparisons); });
+}
+
+// [WITH ...] [FROM ...] [INSERT target] query
+Statement::Body ParseQueryOrInsert(Parser& in) {
+  std::vector<NamedQuery> with = ParseWith(in);
+  std::optional<Source> from;
+  if (in.Accept("from")) from = ParseFrom(in);
+  const auto query = [&] {
+    const bool from_first = from.has_value();
+    Query parsed = AddWith(std::move(with), ParseQuery(in, std::move(from)));
+    if (from_first && in.At("insert")) in.FailUnsupported("more than one INSERT after FROM");
+    return parsed;
+  };
+  const auto complete = [&](auto target) {
+    target.query = query();
+    return target;
+  };
+
+  if (!in.Accept("insert")) return query();
+  if (in.Accept("into")) return complete(ParseTableTarget(in, false));
+  if (!in.Accept("overwrite")) in.FailExpected("INTO or OVERWRITE");
+  if (in.AtAny({"local directory", "directory"})) return complete(ParseDirectoryTarget(in));
+  return complete(ParseTableTarget(in, true));
+}
+
+LoadData ParseLoadData(Parser& in) {
+  in.Expect("load data");
+  LoadData load{.local = in.Accept("local")};
+  in.Expect("inpath");
+  load.path = ParsePath(in);
+  load.overwrite = in.Accept("overwrite");
+  in.Expect("into table");
+  load.table = ParseTableName(in);
+  load.partition = ParsePartition(in);
+  return load;
+}
+
+}  // namespace forager::hiveql
