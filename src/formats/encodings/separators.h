@@ -59,6 +59,21 @@ inline size_t FindSeparator(std::string_view text, char separator, std::optional
   return std::string_view::npos;
 }
 
+// The offset of the first `a` or `b`, or npos.
+inline size_t FindEither(std::string_view text, char a, char b) {
+  size_t i = 0;
+  for (; i + 16 <= text.size(); i += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + i));
+    const __m128i found =
+        _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)), _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b)));
+    if (const auto bits = static_cast<unsigned>(_mm_movemask_epi8(found))) return i + std::countr_zero(bits);
+  }
+  for (; i < text.size(); ++i) {
+    if (text[i] == a || text[i] == b) return i;
+  }
+  return std::string_view::npos;
+}
+
 // From the start of `part` to the end of `whole`, which holds it.
 inline std::string_view RestFrom(std::string_view part, std::string_view whole) {
   return {part.data(), whole.data() + whole.size()};

@@ -19,7 +19,7 @@ class RowDecoder {
 
   // Makes a row of each record, of which there are at most kBatchRows: sets the batch's leading columns, its count of
   // rows and its bad values, but not its positions. Strings may point into the records, or into the decoder until its
-  // next call.
+  // next call. An absent record (see encoding.h) gives a row of NULLs.
   virtual void Decode(std::span<const std::string_view> records, Batch& batch) = 0;
 };
 
@@ -58,6 +58,9 @@ class RowSerde {
 
   // Whether a line of a text file is blank, and so stands for no row.
   virtual bool IsBlank(std::string_view line) const = 0;
+
+  // A record of the columns' names, for a header line. It may be empty.
+  virtual std::string Header() const = 0;
 };
 
 enum class Framing {

@@ -1,0 +1,160 @@
+// A line belongs to the range that holds its first byte. So a reader starts one byte early, drops what is left of the
+// line there, and reads past its end to finish its last line. A row's position is its line's offset within the range.
+#include <algorithm>
+#include <mutex>
+
+#include "base/text.h"
+#include "formats/lines/line_scanner.h"
+#include "formats/lines/lines.h"
+#include "types/vectors.h"
+
+namespace forager::formats {
+namespace {
+
+class LinesFile : public FileReader {
+ public:
+  LinesFile(const LinesLayout& layout, io::FileSystem& files, io::FileStatus file, const ReadRequest& request)
+      : layout_(layout), files_(files), file_(std::move(file)), request_(request) {}
+
+  bool Splittable() const override { return io::CodecOfFile(file_.path) == io::Codec::kNone; }
+
+  std::unique_ptr<BatchReader> Open(uint64_t begin, uint64_t end) override;
+
+  std::string Describe(uint64_t begin, uint64_t position) override {
+    LineScanner scanner(files_, file_, 0, begin + position);
+    uint64_t number = 1;
+    while (scanner.Prepare(1) && scanner.Take().offset < begin + position) ++number;
+    return "line " + std::to_string(number);
+  }
+
+ private:
+  // Takes the header from a scanner at the file's start. Returns an offset between its last line and the next.
+  uint64_t SkipHeader(LineScanner& scanner) const {
+    scanner.Prepare(1);
+    uint64_t after = 0;
+    for (size_t i = 0; i < layout_.header_lines && scanner.Prepare(1); ++i) after = scanner.Take().offset + 1;
+    return after;
+  }
+
+  // A scanner whose next line is the first from `begin` on that is not the header's.
+  LineScanner ScanFrom(uint64_t begin, uint64_t end) {
+    if (begin > 0) {
+      const std::scoped_lock lock(mutex_);
+      if (!after_header_) {
+        LineScanner start(files_, file_, 0, 0);
+        after_header_ = SkipHeader(start);
+      }
+      begin = std::max(begin, *after_header_);
+    }
+    LineScanner scanner(files_, file_, begin > 0 ? begin - 1 : 0, end);
+    if (begin == 0) {
+      SkipHeader(scanner);
+    } else if (scanner.Prepare(1)) {
+      scanner.Take();
+    }
+    return scanner;
+  }
+
+  // Calls `visit` with each of the next lines before `end`, if any, until it returns false. It stops rather than read
+  // more, so the lines stay alive. A line is a row only if as many follow it as the footer has.
+  template <typename Visit>
+  bool VisitLines(LineScanner& scanner, uint64_t end, Visit visit) const {
+    if (!scanner.Prepare(layout_.footer_lines + 1) || scanner.NextOffset() >= end) return false;
+    while (scanner.Ready() > layout_.footer_lines && scanner.NextOffset() < end && visit(scanner.Take())) {
+    }
+    return true;
+  }
+
+  bool IsBlank(std::string_view line) const {
+    return (line.empty() || static_cast<uint8_t>(line.front()) <= ' ') && layout_.serde->IsBlank(line);
+  }
+
+  std::vector<std::string> Sample() {
+    constexpr size_t kSampleBytes = 1 << 20;
+    LineScanner scanner = ScanFrom(0, 0);
+    std::vector<std::string> records;
+    size_t bytes = 0;
+    const auto wants_more = [&] { return records.size() < kSampleRecords && bytes < kSampleBytes; };
+    const auto keep = [&](Line line) {
+      if (!IsBlank(line.text)) bytes += records.emplace_back(line.text).size();
+      return wants_more();
+    };
+    while (wants_more() && VisitLines(scanner, UINT64_MAX, keep)) {
+    }
+    return records;
+  }
+
+  class Range;
+
+  const LinesLayout& layout_;
+  io::FileSystem& files_;
+  io::FileStatus file_;
+  const ReadRequest& request_;
+  std::mutex mutex_;
+  std::optional<uint64_t> after_header_;
+};
+
+class LinesFile::Range : public BatchReader {
+ public:
+  Range(LinesFile& file, uint64_t begin, uint64_t end)
+      : file_(file),
+        begin_(begin),
+        end_(end),
+        lines_end_(file.Splittable() ? end : UINT64_MAX),
+        scanner_(file.ScanFrom(begin, end)),
+        decoder_(file.layout_.serde->NewDecoder(file.request_.columns, [&file] { return file.Sample(); })) {}
+
+  bool Next(Batch& batch) override {
+    records_.clear();
+    const auto add = [&](Line line) {
+      if (file_.IsBlank(line.text)) {
+        ++batch.skipped;
+      } else {
+        batch.positions[records_.size()] = line.offset - begin_;
+        records_.push_back(line.text);
+      }
+      return records_.size() < kBatchRows;
+    };
+    while (records_.empty()) {
+      if (!file_.VisitLines(scanner_, lines_end_, add)) return false;
+    }
+    decoder_->Decode(records_, batch);
+    if (begin_ + batch.positions[0] == 0) SuspectHeader(batch);
+    return true;
+  }
+
+  double Progress() const override {
+    const uint64_t offset = std::clamp(scanner_.StoredOffset(), begin_, end_);
+    return offset == end_ ? 1 : static_cast<double>(offset - begin_) / static_cast<double>(end_ - begin_);
+  }
+
+ private:
+  static void SuspectHeader(Batch& batch) {
+    for (BadValue& bad : batch.bad_values) {
+      const bool is_word = bad.found.find_first_of("0123456789") >= 1 && !bad.found.starts_with('-');
+      if (bad.row != 0 || bad.column == BadValue::kWholeRow || !is_word) continue;
+      bad.problem += "; if the first line is a header, set 'skip.header.line.count'='1'";
+    }
+  }
+
+  LinesFile& file_;
+  uint64_t begin_;
+  uint64_t end_;
+  uint64_t lines_end_;
+  LineScanner scanner_;
+  std::unique_ptr<RowDecoder> decoder_;
+  std::vector<std::string_view> records_;
+};
+
+std::unique_ptr<BatchReader> LinesFile::Open(uint64_t begin, uint64_t end) {
+  return std::make_unique<Range>(*this, begin, end);
+}
+
+}  // namespace
+
+std::unique_ptr<FileReader> ReadLines(const LinesLayout& layout, io::FileSystem& files, const io::FileStatus& file,
+                                      const ReadRequest& request) {
+  return std::make_unique<LinesFile>(layout, files, file, request);
+}
+
+}  // namespace forager::formats
