@@ -1,0 +1,112 @@
+#include "connectors/files/commit/transaction.h"
+
+#include <random>
+#include <set>
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "connectors/files/commit/recovery.h"
+#include "connectors/files/listing.h"
+#include "connectors/files/paths.h"
+
+namespace forager::connectors::files {
+namespace {
+
+// As Hive renames: a.txt, a_copy_1.txt, a_copy_2.txt.
+std::string ClaimName(const std::string& wanted, std::set<std::string>& taken) {
+  const size_t dot = std::min(wanted.rfind('.'), wanted.size());
+  std::string name = wanted;
+  for (size_t copy = 1; !taken.insert(name).second; ++copy) {
+    name = fmt::format("{}_copy_{}{}", wanted.substr(0, dot), copy, wanted.substr(dot));
+  }
+  return name;
+}
+
+Journal::Folder PlanFolder(const Change& change, io::FileSystem& files) {
+  Journal::Folder folder{
+      .path = change.folder, .is_new = !FolderExists(files, change.folder), .partition = change.partition};
+  std::set<std::string> taken;
+  if (!folder.is_new) {
+    for (const io::FileStatus& entry : VisibleEntries(files, change.folder)) taken.emplace(io::BaseName(entry.path));
+  }
+  if (change.replace) {
+    folder.removals.assign(taken.begin(), taken.end());
+    taken.clear();
+  }
+  for (const Change::File& file : change.files) {
+    folder.arrivals.push_back({ClaimName(file.name, taken), file.staged ? "" : file.path});
+  }
+  return folder;
+}
+
+}  // namespace
+
+Transaction::Transaction(const Context& context, const Table& table, AddPartitions add_partitions, Guard& guard)
+    : context_(context),
+      table_(table),
+      add_partitions_(std::move(add_partitions)),
+      guard_(guard),
+      existing_ancestor_(table.storage.location) {
+  const auto files = io::FileSystemFor(table.storage.location, context.settings);
+  while (!FolderExists(*files, existing_ancestor_)) existing_ancestor_ = io::Parent(existing_ancestor_);
+  work_ = WithContext("cannot write to " + table.storage.location,
+                      [&] { return WorkFolder::Make(files, table.storage.location); });
+}
+
+Transaction::~Transaction() {
+  if (committed_) return;
+  try {
+    Abort();
+  } catch (const std::exception& error) {
+    context_.note(fmt::format("the next statement that uses {} will clear up after this one, which could not: {}",
+                              work_->Root(), error.what()));
+  }
+}
+
+void Transaction::Commit(std::span<const Change> changes) {
+  Lock();
+  Swap swap(*work_, Plan(changes), context_.settings, kParallelRequests);
+  swap.Decide([&](size_t folder, size_t n) {
+    const Change::File& file = changes[folder].files[n];
+    return file.staged ? StagedPath(io::BaseName(file.path)) : file.path;
+  });
+  Finish(swap, table_, add_partitions_);
+  work_->Remove();
+  committed_ = true;
+}
+
+// Each run shows its flag and then looks for another's, so of two that come at once at least one steps back.
+void Transaction::Lock() {
+  for (std::random_device random;; Pause(std::chrono::milliseconds(random() % 100))) {
+    Settle(context_, table_, add_partitions_);
+    work_->Enter(Stage::kCommit);
+    if (WorkFolders(Files().List(work_->Root()), Stage::kCommit).size() == 1) return;
+    work_->Enter(Stage::kStaging);
+  }
+}
+
+Journal Transaction::Plan(std::span<const Change> changes) {
+  Journal journal{.id = UniqueId(), .table = table_.DisplayName(), .trash = UsesTrash(table_, context_.settings)};
+  journal.folders.resize(changes.size());
+  ParallelFor(changes.size(), kParallelRequests, [&](size_t i) {
+    journal.folders[i] = PlanFolder(changes[i], *io::FileSystemFor(changes[i].folder, context_.settings));
+  });
+  std::set<std::string_view> seen;
+  for (const Journal::Folder& folder : journal.folders) {
+    if (!seen.insert(folder.path).second) {
+      Fail("two partitions of {} share the folder {}; write them in separate statements", journal.table, folder.path);
+    }
+    if (!folder.removals.empty()) guard_.Check(folder.path, context_.settings);
+  }
+  return journal;
+}
+
+// On one thread, since only the one that unwinds is deaf to a cancel.
+void Transaction::Abort() {
+  work_->CurrentStage() == Stage::kCommit ? Resolve(context_, *work_, table_, add_partitions_, 1) : work_->Remove();
+  RemoveEmptyFolders(Files(), work_->Root(), existing_ancestor_);
+}
+
+}  // namespace forager::connectors::files

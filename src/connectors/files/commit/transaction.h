@@ -1,0 +1,59 @@
+// One statement's change to the files of a table: all of it, or none.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "connectors/connector.h"
+#include "connectors/files/commit/journal.h"
+#include "connectors/files/commit/work_folder.h"
+#include "connectors/files/disposal.h"
+
+namespace forager::connectors::files {
+
+// What happens to the table's folder, or to one partition's.
+struct Change {
+  struct File {
+    std::string path;  // staged, or else the user's own file on the volume of the folder
+    std::string name;  // to give it; one that is taken gains _copy_N
+    bool staged = true;
+  };
+
+  std::string folder;
+  std::vector<std::string> partition;  // the values to register, if any
+  bool replace = false;                // what is visible in the folder goes
+  std::vector<File> files;
+};
+
+// Destroyed before Commit() has ended, it leaves the table as it was, or else completes the commit.
+class Transaction {
+ public:
+  // `context` and `table` outlive it. Makes the table's folder if that is missing.
+  Transaction(const Context& context, const Table& table, AddPartitions add_partitions, Guard& guard);
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  io::FileSystem& Files() const { return work_->Files(); }
+
+  // Where to write a new file. Its name does not start with a letter.
+  std::string StagedPath(std::string_view name) const { return io::Child(work_->Path(), name); }
+
+  void Commit(std::span<const Change> changes);
+
+ private:
+  void Lock();
+  Journal Plan(std::span<const Change> changes);
+  void Abort();
+
+  const Context& context_;
+  const Table& table_;
+  AddPartitions add_partitions_;
+  Guard& guard_;
+  std::string existing_ancestor_;  // the table's folder, unless this made it
+  std::unique_ptr<WorkFolder> work_;
+  bool committed_ = false;
+};
+
+}  // namespace forager::connectors::files

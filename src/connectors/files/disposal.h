@@ -1,0 +1,58 @@
+// Deleting users' data: what must never go, and the trash.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/context.h"
+#include "types/table.h"
+
+namespace forager::connectors::files {
+
+// A place that the catalog gives to someone.
+struct Claim {
+  std::string location;
+  std::string owner;                   // for messages: "the warehouse", "the data of table t"
+  std::string table;                   // Table::DisplayName(); empty for a folder that no table may clear
+  std::vector<std::string> partition;  // empty for the table's own folder
+  bool owns_data = false;              // as Table::OwnsData()
+};
+
+using ListClaims = std::function<std::vector<Claim>()>;
+
+// Keeps a statement that deletes a folder's contents from taking more than it names. For one thread at a time.
+class Guard {
+ public:
+  // `claims` is called at most once, and only if something is to be deleted.
+  explicit Guard(ListClaims claims) : list_claims_(std::move(claims)) {}
+
+  // Throws an Error if `folder` is or holds the root, home, current or temporary folder, or if it holds a claim that
+  // `leaving` does not excuse. Returns a claim that owns the data in this very folder, or null.
+  const Claim* Check(const std::string& folder, const Settings& settings,
+                     const std::function<bool(const Claim&)>& leaving = {});
+
+ private:
+  void Load();
+
+  ListClaims list_claims_;
+  std::multimap<std::string, Claim> claims_;  // by real path
+};
+
+// Whether what the table deletes goes to the trash: fs.trash.interval is set, and auto.purge is not.
+bool UsesTrash(const Table& table, const Settings& settings);
+
+// Makes the folder of the trash that takes the entries of `folder`, and returns it.
+std::string MakeTrashFolder(const std::string& folder, const Settings& settings);
+
+// Deletes a file or folder, if it exists, or moves it to the trash. Of a symbolic link only the link goes.
+void Discard(const std::string& path, bool to_trash, const Settings& settings);
+
+// Deletes the folders of `partitions`, and with `whole_table` the table's own. Checks them all first.
+void DropFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions,
+                 bool whole_table, bool purge);
+
+}  // namespace forager::connectors::files

@@ -1,0 +1,180 @@
+#include "connectors/files/scan.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/files/partitions.h"
+#include "connectors/files/snapshot.h"
+#include "connectors/files/storage.h"
+#include "types/vectors.h"
+
+namespace forager::connectors::files {
+namespace {
+
+constexpr uint64_t kSplitBytes = 32 << 20;
+// Opening a file takes about as long as reading this much of it.
+constexpr uint64_t kOpeningWeight = 64 << 10;
+
+struct PartitionColumn {
+  Type type;
+  std::optional<Constant> value;
+};
+
+// What the files of one partition share.
+struct Source {
+  std::shared_ptr<io::FileSystem> files;
+  std::shared_ptr<const formats::FileFormat> format;
+  std::shared_ptr<const formats::ReadRequest> request;
+  std::vector<PartitionColumn> constants;  // they follow the request's columns in a batch
+};
+
+// A file's reader holds its header or footer, so it lives only while some of its ranges are being read.
+class File {
+ public:
+  File(std::shared_ptr<const Source> source, io::FileStatus status)
+      : source_(std::move(source)), status_(std::move(status)) {}
+
+  const Source& Shared() const { return *source_; }
+
+  std::shared_ptr<formats::FileReader> Reader() {
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<formats::FileReader> reader = reader_.lock();
+    if (!reader) reader_ = reader = source_->format->Read(*source_->files, status_, *source_->request);
+    return reader;
+  }
+
+  // Runs `action`, and sees to it that an Error names the file.
+  template <typename Action>
+  decltype(auto) Named(Action&& action) const {
+    try {
+      return action();
+    } catch (const Error& error) {
+      if (std::string_view(error.what()).find(io::SplitLocation(status_.path).path) != std::string_view::npos) throw;
+      Fail("{}: {}", status_.path, error.what());
+    }
+  }
+
+  const std::string& Path() const { return status_.path; }
+
+ private:
+  std::shared_ptr<const Source> source_;
+  io::FileStatus status_;
+  std::mutex mutex_;
+  std::weak_ptr<formats::FileReader> reader_;
+};
+
+class RangeReader : public BatchReader {
+ public:
+  RangeReader(std::shared_ptr<File> file, uint64_t begin, uint64_t end)
+      : file_(std::move(file)), whole_(file_->Reader()), range_(whole_->Open(begin, end)) {}
+
+  bool Next(Batch& batch) override {
+    if (!file_->Named([&] { return range_->Next(batch); })) return false;
+    size_t column = file_->Shared().request->columns.size();
+    for (const auto& [type, value] : file_->Shared().constants) {
+      StorePartitionValue(value, type, batch.columns.data[column++], batch.columns.size());
+    }
+    return true;
+  }
+
+  double Progress() const override { return range_->Progress(); }
+
+ private:
+  std::shared_ptr<File> file_;
+  std::shared_ptr<formats::FileReader> whole_;
+  std::unique_ptr<BatchReader> range_;
+};
+
+class Range : public Split {
+ public:
+  Range(std::shared_ptr<File> file, uint64_t begin, uint64_t end) : file_(std::move(file)), begin_(begin), end_(end) {}
+
+  std::unique_ptr<BatchReader> Open() override {
+    return file_->Named([&] { return std::make_unique<RangeReader>(file_, begin_, end_); });
+  }
+
+  std::string Describe(uint64_t position) override {
+    return fmt::format("{}, {}", file_->Path(), file_->Reader()->Describe(begin_, position));
+  }
+
+  uint64_t Weight() const override { return end_ - begin_ + kOpeningWeight; }
+
+ private:
+  std::shared_ptr<File> file_;
+  uint64_t begin_;
+  uint64_t end_;
+};
+
+// Takes each condition on a column from `first` on as true.
+Predicate Without(Predicate predicate, size_t first) {
+  using Kind = Predicate::Kind;
+  if (predicate.kind != Kind::kAnd && predicate.kind != Kind::kOr)
+    return predicate.column < first ? predicate : Predicate{};
+  for (Predicate& operand : predicate.operands) operand = Without(std::move(operand), first);
+  const size_t dropped = std::erase_if(predicate.operands, std::mem_fn(&Predicate::IsTrue));
+  return predicate.kind == Kind::kOr && dropped > 0 ? Predicate{} : predicate;
+}
+
+std::vector<PartitionColumn> ConstantsOf(const Table& table, const Partition& partition,
+                                         std::span<const size_t> columns) {
+  std::vector<PartitionColumn> constants;
+  for (const size_t index : columns) {
+    const Column& column = table.partition_columns[index - table.columns.size()];
+    const std::string& text = partition.values[index - table.columns.size()];
+    constants.push_back({column.type, ParsePartitionValue(text, column.type)});
+    if (!constants.back().value && text != kDefaultPartition) {
+      Fail("table {} has a partition whose {} is {}, which is no {}; drop that partition", table.DisplayName(),
+           column.name, Quote(text), column.type.Name());
+    }
+  }
+  return constants;
+}
+
+void AddRanges(const std::shared_ptr<const Source>& source, const io::FileStatus& status, uint64_t target,
+               ScanPlan& plan) {
+  if (status.size == 0) return;
+  const auto file = std::make_shared<File>(source, status);
+  uint64_t count = (status.size + target / 2) / target;
+  if (count <= 1 || !file->Named([&] { return file->Reader()->Splittable(); })) count = 1;
+  const uint64_t step = (status.size + count - 1) / count;
+  for (uint64_t begin = 0; begin < status.size; begin += step) {
+    plan.splits.push_back(std::make_unique<Range>(file, begin, std::min(begin + step, status.size)));
+  }
+}
+
+}  // namespace
+
+ScanPlan PlanFileScan(const Context& context, const Table& table, const ScanRequest& request) {
+  const bool partitioned = !table.partition_columns.empty();
+  const std::vector<Partition> partitions =
+      partitioned ? request.partitions : std::vector<Partition>{{{}, table.storage}};
+  const auto first_constant = std::ranges::lower_bound(request.columns, table.columns.size());
+  const auto read = std::make_shared<const formats::ReadRequest>(formats::ReadRequest{
+      {request.columns.begin(), first_constant}, Without(request.predicate, table.columns.size())});
+  const uint64_t target = std::max<uint64_t>(context.settings.GetSize("forager.split.size", kSplitBytes), 1);
+  const auto snapshot = std::make_shared<const Snapshot>(context, table, partitions);
+
+  ScanPlan plan{.verify = [snapshot] { snapshot->Verify(); }};
+  FormatCache formats(table, context.settings);
+  uint64_t files = 0;
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < partitions.size(); ++i) {
+    const Storage& storage = partitions[i].storage;
+    const auto source = std::make_shared<const Source>(
+        Source{io::FileSystemFor(storage.location, context.settings), formats.For(storage), read,
+               ConstantsOf(table, partitions[i], {first_constant, request.columns.end()})});
+    for (const io::FileStatus& file : snapshot->FilesOf(i)) {
+      AddRanges(source, file, target, plan);
+      ++files;
+      bytes += file.size;
+    }
+  }
+  plan.explanation.push_back(fmt::format("{}{} of {} in {}",
+                                         partitioned ? Counted(partitions.size(), "partition") + ", " : "",
+                                         Counted(files, "file"), Counted(bytes, "byte"), table.storage.location));
+  return plan;
+}
+
+}  // namespace forager::connectors::files

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "connectors/connector.h"
+#include "connectors/files/disposal.h"
+
+namespace forager::connectors::files {
+
+// A table with no name is the folder of INSERT OVERWRITE DIRECTORY. All arguments but `request` outlive the sink.
+std::unique_ptr<Sink> OpenFileSink(const Context& context, const Table& table, const WriteRequest& request,
+                                   Guard& guard);
+
+}  // namespace forager::connectors::files

@@ -1,0 +1,97 @@
+#include "connectors/files/storage.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/lines/lines_format.h"
+#include "types/storage_classes.h"
+
+namespace forager::connectors::files {
+namespace {
+
+struct Container {
+  std::string_view input_format;
+  std::unique_ptr<formats::FileFormat> (*make)(const formats::FormatOptions&);
+};
+
+constexpr Container kContainers[] = {
+    {kTextInputFormat, formats::MakeLinesFormat},
+};
+
+// Other classes that Hive accepts for the same files.
+constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
+    {"org.apache.hadoop.mapred.TextOutputFormat", kTextOutputFormat},
+    {"org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat", kTextOutputFormat},
+    {"org.apache.hadoop.mapred.SequenceFileOutputFormat", kSequenceFileOutputFormat},
+    {"parquet.hive.DeprecatedParquetInputFormat", kParquetInputFormat},
+    {"parquet.hive.DeprecatedParquetOutputFormat", kParquetOutputFormat},
+    {"parquet.hive.serde.ParquetHiveSerDe", kParquetSerDe},
+};
+
+std::string_view UsualName(std::string_view name) {
+  const auto* synonym = std::ranges::find_if(kSynonyms, [&](const auto& pair) { return pair.first == name; });
+  return synonym == std::end(kSynonyms) ? name : synonym->second;
+}
+
+[[noreturn]] void RefuseInputFormat(std::string_view name) {
+  Fail("forager cannot run the input format {}; use TEXTFILE, SEQUENCEFILE, RCFILE, ORC or PARQUET", name);
+}
+
+const NamedFormat& DefaultFormat(const Settings& settings) {
+  const std::string name = settings.Get("hive.default.fileformat", "textfile");
+  const NamedFormat* format = FindNamedFormat(ToLower(Trim(name)));
+  if (format == nullptr) {
+    Fail("hive.default.fileformat is {}; set it to TextFile, SequenceFile, RCFile, ORC or Parquet", Quote(name));
+  }
+  return *format;
+}
+
+}  // namespace
+
+void CompleteStorage(Storage& storage, const Settings& settings) {
+  if (storage.input_format.empty()) {
+    const NamedFormat& format = DefaultFormat(settings);
+    storage.input_format = format.input_format;
+    storage.output_format = format.output_format;
+    if (storage.serde.empty()) storage.serde = format.serde;
+  }
+  const auto* format = std::ranges::find(kNamedFormats, UsualName(storage.input_format), &NamedFormat::input_format);
+  if (format == std::end(kNamedFormats)) RefuseInputFormat(storage.input_format);
+  if (UsualName(storage.output_format) != format->output_format) {
+    Fail("forager cannot run the output format {} with the input format {}; use {}", storage.output_format,
+         storage.input_format, format->output_format);
+  }
+  if (storage.serde.empty()) storage.serde = format->serde;
+}
+
+std::shared_ptr<const formats::FileFormat> MakeFormat(const Table& table, const Storage& storage,
+                                                      const Settings& settings) {
+  const auto* container = std::ranges::find(kContainers, UsualName(storage.input_format), &Container::input_format);
+  if (container == std::end(kContainers)) RefuseInputFormat(storage.input_format);
+  Settings properties = storage.serde_properties;
+  properties.Override(table.properties);
+  return container->make({table.columns, std::string(UsualName(storage.serde)), std::move(properties), settings});
+}
+
+std::shared_ptr<const formats::FileFormat> FormatCache::For(Storage storage) {
+  storage.location.clear();
+  for (const auto& [known, format] : made_) {
+    if (known == storage) return format;
+  }
+  return made_.emplace_back(storage, MakeFormat(table_, storage, settings_)).second;
+}
+
+void RefuseTransactional(const Table& table) {
+  if (!table.properties.GetBool("transactional", false)) return;
+  Fail("table {} is transactional (ACID), which forager can neither read nor write; use a table without that property",
+       table.DisplayName());
+}
+
+void RefuseBucketed(const Table& table) {
+  if (!table.buckets) return;
+  Fail("table {} is bucketed (CLUSTERED BY), and forager does not write buckets; write into a table without them",
+       table.DisplayName());
+}
+
+}  // namespace forager::connectors::files
