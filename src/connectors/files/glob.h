@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/file_system.h"
+
+namespace forager::connectors::files {
+
+// What matches a full location with Hadoop's wildcards: * ? [a-z] {a,b}. Wildcards pass over hidden names, and a name
+// that exists as it is written stands for itself.
+std::vector<io::FileStatus> Glob(io::FileSystem& files, const std::string& pattern);
+
+}  // namespace forager::connectors::files

@@ -1,0 +1,28 @@
+// Changes to a table that deal in whole files, and read no rows.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "connectors/connector.h"
+#include "connectors/files/disposal.h"
+#include "io/file_system.h"
+
+namespace forager::connectors::files {
+
+struct LoadRequest {
+  std::string source;  // a full location: a file, a folder of files, or a glob
+  bool keep_source = false;
+  bool overwrite = false;
+  Partition target;  // with no values for the table's own folder
+  AddPartitions add_partitions;
+};
+
+// LOAD DATA. Returns the files that were loaded, as they were before.
+std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, const Table& table,
+                                      const LoadRequest& request);
+
+// TRUNCATE. A table with no partition columns has one partition, with no values.
+void EmptyFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions);
+
+}  // namespace forager::connectors::files
