@@ -1,7 +1,5 @@
 #include "catalog/sqlite.h"
 
-#include <sqlite3.h>
-
 #include "base/cancel.h"
 #include "base/error.h"
 
@@ -37,9 +35,6 @@ Sqlite::Transaction::~Transaction() {
 
 void Sqlite::Transaction::Commit() { sqlite_.Run("COMMIT"); }
 
-void Sqlite::Close::operator()(sqlite3* connection) const { sqlite3_close(connection); }
-void Sqlite::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
-
 Sqlite::Sqlite(std::string path) : path_(std::move(path)) {
   sqlite3* connection = nullptr;
   const int status = sqlite3_open(path_.c_str(), &connection);
@@ -50,7 +45,7 @@ Sqlite::Sqlite(std::string path) : path_(std::move(path)) {
 
 Sqlite::Rows Sqlite::Run(const std::string& sql, std::initializer_list<std::string_view> parameters) {
   sqlite3_stmt* statement = Prepare(sql);
-  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> reset(statement, sqlite3_reset);
+  const io::Handle<sqlite3_stmt, sqlite3_reset> reset(statement);
   for (int index = 0; const std::string_view bytes : parameters) {
     const char* data = bytes.empty() ? "" : bytes.data();  // A null pointer would bind NULL.
     Check(sqlite3_bind_text64(statement, ++index, data, bytes.size(), SQLITE_STATIC, SQLITE_UTF8));

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <sqlite3.h>
+
 #include <initializer_list>
 #include <map>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-struct sqlite3;
-struct sqlite3_stmt;
+#include "io/handle.h"
 
 namespace forager::catalog {
 
@@ -39,17 +39,12 @@ class Sqlite {
   void RunScript(const std::string& sql);
 
  private:
-  struct Close {
-    void operator()(sqlite3* connection) const;
-    void operator()(sqlite3_stmt* statement) const;
-  };
-
   sqlite3_stmt* Prepare(const std::string& sql);
   void Check(int status) const;
 
   std::string path_;
-  std::unique_ptr<sqlite3, Close> connection_;
-  std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+  io::Handle<sqlite3, sqlite3_close> connection_;
+  std::map<std::string, io::Handle<sqlite3_stmt, sqlite3_finalize>> statements_;
 };
 
 }  // namespace forager::catalog

@@ -1,1 +1,32 @@
-int main() {}
+#include "cli/options.h"
+#include "cli/process.h"
+#include "cli/report.h"
+#include "cli/runner.h"
+
+namespace forager::cli {
+namespace {
+
+ExitCode Main(int argc, const char* const* argv) {
+  GuardStreams();
+  const std::variant<Options, ExitCode> parsed = ParseOptions(argc, argv);
+  if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
+  const auto& options = std::get<Options>(parsed);
+
+  std::optional<ReportFile> report_file;
+  if (options.report) report_file.emplace(*options.report);
+  const Report report = Runner(options).Run();
+  if (report_file) report_file->Write(report);
+  return report.error ? kFailure : kSuccess;
+}
+
+}  // namespace
+}  // namespace forager::cli
+
+int main(int argc, char** argv) {
+  try {
+    return forager::cli::Main(argc, argv);
+  } catch (const std::exception& error) {
+    forager::cli::WriteMessage(std::string("error: ") + error.what() + "\n");
+    return forager::cli::kFailure;
+  }
+}

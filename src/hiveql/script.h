@@ -26,6 +26,7 @@ class Script {
   // Returns a warning for each variable in a string that has no value, and so stays as written.
   std::vector<std::string> Check(Settings& settings) const;
 
+  const std::string& Name() const { return name_; }
   size_t LineOf(Position position) const;
   // "load.hql, line 3"
   std::string Where(Position position) const;

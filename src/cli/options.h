@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/settings.h"
+
+namespace forager::cli {
+
+enum ExitCode { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
+
+struct Options {
+  std::optional<std::string> statements;  // -e
+  std::optional<std::string> file;        // -f. With neither, the script is standard input
+  std::vector<std::string> init_files;
+  std::optional<std::string> database;
+  Settings settings;  // --hiveconf and --hivevar
+  std::optional<std::string> warehouse;
+  size_t threads = 1;
+  uint64_t memory = 0;
+  std::optional<std::string> report;
+  bool silent = false;
+};
+
+// Gives an exit code if there is nothing more to do, having printed the help, the version or what is wrong.
+std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv);
+
+}  // namespace forager::cli

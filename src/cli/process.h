@@ -1,0 +1,20 @@
+// The process's signals and standard streams.
+#pragma once
+
+#include <string_view>
+
+namespace forager::cli {
+
+// Makes a failed write an error and not a signal, and keeps files from taking the place of a closed standard stream.
+void GuardStreams();
+
+// The first SIGINT, SIGTERM or SIGHUP asks the work to stop and clean up. A second ends the process at once.
+void CancelOnSignals();
+
+// Throws an Error if standard output is closed or full.
+void WriteOutput(std::string_view text);
+
+// To standard error. There is nowhere to report a failure.
+void WriteMessage(std::string_view text);
+
+}  // namespace forager::cli

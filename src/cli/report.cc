@@ -1,0 +1,63 @@
+#include "cli/report.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace forager::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormatVersion = 1;
+
+Json OrNull(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
+Json NullIfEmpty(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json ToJson(const Report::Statement& statement) {
+  const engine::Outcome& outcome = statement.outcome;
+  Json bad_values = Json::array();
+  for (const engine::Outcome::BadValues& bad : outcome.bad_values) {
+    bad_values.push_back(
+        {{"table", bad.table}, {"column", NullIfEmpty(bad.column)}, {"count", bad.count}, {"example", bad.example}});
+  }
+  return {{"file", NullIfEmpty(statement.file)},
+          {"line", statement.line},
+          {"target", OrNull(outcome.target)},
+          {"read", outcome.read},
+          {"written", outcome.written},
+          {"merged", outcome.merged},
+          {"skipped", outcome.skipped},
+          {"files", outcome.files},
+          {"bytes", outcome.bytes},
+          {"seconds", std::round(statement.seconds * 1000) / 1000},
+          {"bad_values", std::move(bad_values)},
+          {"notes", statement.notes},
+          {"error", OrNull(statement.error)}};
+}
+
+std::string_view Status(const Report& report) {
+  if (report.interrupted) return "interrupted";
+  return report.error ? "failed" : "ok";
+}
+
+}  // namespace
+
+ReportFile::ReportFile(std::string path) : path_(std::move(path)), file_(path_) { Check(); }
+
+void ReportFile::Write(const Report& report) {
+  Json statements = Json::array();
+  for (const Report::Statement& statement : report.statements) statements.push_back(ToJson(statement));
+  const Json document = {{"version", kFormatVersion},
+                         {"status", Status(report)},
+                         {"error", OrNull(report.error)},
+                         {"statements", std::move(statements)}};
+  file_ << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  file_.close();
+  Check();
+}
+
+void ReportFile::Check() const {
+  if (!file_) FailWithErrno("cannot write the report " + path_);
+}
+
+}  // namespace forager::cli
