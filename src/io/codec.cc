@@ -80,6 +80,15 @@ class JoinedStreams {
   bool within_stream_ = false;
 };
 
+void CheckLimit(size_t size, size_t limit) {
+  if (size > limit) Fail("the compressed data holds more than the {} bytes expected", limit);
+}
+
+void DecompressAll(Decompressor& decompressor, std::string_view stored, size_t limit, std::string& out) {
+  const size_t start = out.size();
+  for (JoinedStreams streams(decompressor, Source(stored)); streams.Next(out);) CheckLimit(out.size() - start, limit);
+}
+
 class DecompressingStream : public InputStream {
  public:
   DecompressingStream(Codec codec, std::unique_ptr<InputStream> stored)
@@ -173,22 +182,18 @@ void Compress(Codec codec, std::string_view plain, std::string& out) {
   }
 }
 
+void Decompress(Codec codec, std::string_view stored, size_t limit, std::string& out) {
+  if (codec != Codec::kNone) return DecompressAll(ForThisThread<MakeDecompressor>(codec), stored, limit, out);
+  CheckLimit(stored.size(), limit);
+  out += stored;
+}
+
 void CompressInBlocks(Codec codec, std::string_view plain, std::string& out) {
-  if (codec != Codec::kZstd) return Compress(codec, plain, out);
   ForThisThread<MakeBlockCompressor>(codec).Add(plain, /*last=*/true, out);
 }
 
-void Decompress(Codec codec, std::string_view stored, size_t limit, std::string& out) {
-  const size_t start = out.size();
-  const auto check_limit = [&] {
-    if (out.size() - start > limit) Fail("the compressed data holds more than the {} bytes expected", limit);
-  };
-  if (codec == Codec::kNone) {
-    out += stored;
-    return check_limit();
-  }
-  JoinedStreams streams(ForThisThread<MakeDecompressor>(codec), Source(stored));
-  while (streams.Next(out)) check_limit();
+void DecompressBlocks(Codec codec, std::string_view stored, size_t limit, std::string& out) {
+  DecompressAll(ForThisThread<MakeBlockDecompressor>(codec), stored, limit, out);
 }
 
 std::unique_ptr<InputStream> Decompressing(Codec codec, std::unique_ptr<InputStream> stored) {

@@ -1,9 +1,5 @@
 #include "io/file_system.h"
 
-#include <pwd.h>
-#include <unistd.h>
-
-#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -71,7 +67,8 @@ std::string Resolve(std::string_view path, const Settings& settings) {
   if (uri.authority.empty()) {
     Fail("{} names no NameNode; set fs.defaultFS, or point HADOOP_CONF_DIR at core-site.xml", Quote(path, 200));
   }
-  return fmt::format("hdfs://{}{}", uri.authority, Normalize(uri.path, "/user/" + UserName()));
+  const std::string home = uri.path.starts_with('/') ? "" : "/user/" + UserName();
+  return fmt::format("hdfs://{}{}", uri.authority, Normalize(uri.path, home));
 }
 
 std::string ResolveLocal(std::string_view path) {
@@ -102,15 +99,7 @@ Location SplitLocation(std::string_view location) {
 
 std::string UserName() {
   if (const char* name = std::getenv("HADOOP_USER_NAME"); name != nullptr && *name != '\0') return name;
-  static const std::string login = [] {
-    passwd entry{};
-    passwd* found = nullptr;
-    std::array<char, 16384> text{};
-    getpwuid_r(geteuid(), &entry, text.data(), text.size(), &found);
-    if (found == nullptr) Fail("user {} has no login name; set HADOOP_USER_NAME", geteuid());
-    return std::string(found->pw_name);
-  }();
-  return login;
+  return ThisAccount("HADOOP_USER_NAME").name;
 }
 
 std::string FileSystem::ReadRange(const std::string& path, uint64_t offset, uint64_t size) {

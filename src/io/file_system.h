@@ -82,6 +82,9 @@ class FileSystem {
 
   virtual void MakeFolders(const std::string& folder) = 0;
 
+  // Makes a new folder, and its parents. Others may enter it, but not list it.
+  virtual void MakeUnlistedFolder(const std::string& folder) = 0;
+
   // Atomic. The parent of `to` must exist, and `to` must not.
   virtual void Rename(const std::string& from, const std::string& to) = 0;
 

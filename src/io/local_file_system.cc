@@ -1,9 +1,12 @@
 #include "io/local_file_system.h"
 
 #include <fcntl.h>
+#include <pwd.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -120,6 +123,11 @@ class LocalDisk : public FileSystem {
     Check(error, "make the folder", folder);
   }
 
+  void MakeUnlistedFolder(const std::string& folder) override {
+    MakeFolders(Parent(folder));
+    if (mkdir(Native(folder).c_str(), 0711) != 0) FailWithErrno("cannot make the folder " + Native(folder));
+  }
+
   void Rename(const std::string& from, const std::string& to) override {
     const std::string action = fmt::format("move {} to", Native(from));
     if (Status(to)) Check(std::make_error_code(std::errc::file_exists), action, to);
@@ -136,13 +144,21 @@ class LocalDisk : public FileSystem {
 
   std::string Home() override {
     const char* home = std::getenv("HOME");
-    if (home == nullptr || *home == '\0') Fail("the environment variable HOME is not set");
-    return ResolveLocal(home);
+    return ResolveLocal(home != nullptr && *home != '\0' ? home : ThisAccount("HOME").home);
   }
 };
 
 }  // namespace
 
 std::shared_ptr<FileSystem> LocalFileSystem() { return std::make_shared<LocalDisk>(); }
+
+Account ThisAccount(std::string_view variable) {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 16384> text;
+  getpwuid_r(geteuid(), &entry, text.data(), text.size(), &found);
+  if (found == nullptr) Fail("user {} has no account; set {}", geteuid(), variable);
+  return {found->pw_name, found->pw_dir};
+}
 
 }  // namespace forager::io

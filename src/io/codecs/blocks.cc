@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kChunkSize = 218'000;
 constexpr size_t kStoredChunkSize = 256 << 10;
 
-// Neither format can shrink data further.
+// Neither Snappy nor LZ4 can shrink data further.
 constexpr size_t kBestRatio = 255;
 
 class BlockCompressor : public Compressor {
@@ -74,7 +74,7 @@ bool AppendLz4(std::string_view chunk, size_t limit, std::string& out) {
 // Each block counts as a stream.
 class BlockDecompressor : public Decompressor {
  public:
-  explicit BlockDecompressor(Codec codec) : append_(codec == Codec::kSnappy ? AppendSnappy : AppendLz4) {}
+  explicit BlockDecompressor(Codec codec) : codec_(codec) {}
 
   void Begin(Source& in) override { remaining_ = TakeSize(in); }
 
@@ -82,7 +82,10 @@ class BlockDecompressor : public Decompressor {
     if (remaining_ == 0) return false;
     const std::string_view chunk = in.Take(TakeSize(in));
     const size_t start = out.size();
-    if (!append_(chunk, std::min(remaining_, kBestRatio * chunk.size()), out)) in.FailCorrupt();
+    const size_t limit = std::min(remaining_, kBestRatio * chunk.size());
+    if (codec_ == Codec::kZstd) Decompress(codec_, chunk, remaining_, out);
+    if (codec_ == Codec::kSnappy && !AppendSnappy(chunk, limit, out)) in.FailCorrupt();
+    if (codec_ == Codec::kLz4 && !AppendLz4(chunk, limit, out)) in.FailCorrupt();
     remaining_ -= out.size() - start;
     return remaining_ > 0;
   }
@@ -94,7 +97,7 @@ class BlockDecompressor : public Decompressor {
     return size;
   }
 
-  bool (*append_)(std::string_view, size_t, std::string&);
+  Codec codec_;
   size_t remaining_ = 0;
 };
 

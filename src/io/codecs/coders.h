@@ -72,7 +72,7 @@ std::unique_ptr<Decompressor> MakeBzip2Decompressor();
 std::unique_ptr<Compressor> MakeZstdCompressor();
 std::unique_ptr<Decompressor> MakeZstdDecompressor();
 
-// kSnappy and kLz4; the compressor takes kZstd too
+// kSnappy, kLz4 and kZstd
 std::unique_ptr<Compressor> MakeBlockCompressor(Codec codec);
 std::unique_ptr<Decompressor> MakeBlockDecompressor(Codec codec);
 

@@ -64,6 +64,11 @@ class WebHdfs : public FileSystem {
     Attempt("make the folder", folder, [&] { CheckTrue(Ask("PUT", folder, "MKDIRS")); });
   }
 
+  void MakeUnlistedFolder(const std::string& folder) override {
+    MakeFolders(Parent(folder));  // or they would get the same permissions
+    Attempt("make the folder", folder, [&] { CheckTrue(Ask("PUT", folder, "MKDIRS&permission=711")); });
+  }
+
   // Any `renameoptions` select the strict rename, which gives reasons and never moves a file into a folder at `to`.
   void Rename(const std::string& from, const std::string& to) override {
     Attempt(fmt::format("move {} to", from), to, [&] {
