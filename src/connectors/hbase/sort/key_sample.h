@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "connectors/hbase/sort/run.h"
+
+namespace forager::connectors {
+
+// How the bytes of runs spread over the key space, judged by their marks. RowSorter tells what the calls give.
+class KeySample {
+ public:
+  KeySample() = default;
+  // `runs` outlive the sample.
+  explicit KeySample(std::span<const Run> runs);
+
+  uint64_t Size() const { return size_; }
+  std::vector<std::string> EvenSplitKeys(size_t count) const;
+  std::vector<hbase::KeyRange> PlanRanges(std::span<const std::string> split_keys, size_t threads) const;
+
+ private:
+  struct Point {
+    std::string_view key;
+    uint64_t before = 0;  // the bytes of lesser keys
+  };
+
+  uint64_t BytesBefore(std::string_view key) const;
+  // Appends the keys that cut the bytes from `begin` to `end` into `count` shares.
+  void Divide(uint64_t begin, uint64_t end, size_t count, std::vector<std::string>& keys) const;
+
+  std::vector<Point> points_;  // no two have the same key
+  uint64_t size_ = 0;
+};
+
+}  // namespace forager::connectors

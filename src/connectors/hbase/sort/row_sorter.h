@@ -1,0 +1,62 @@
+// Takes rows in any order and number, and gives their cells back in HBase's order, in bounded memory.
+//
+//   writers --> buffers --sort--> runs, in memory or spilled --merge one key range--> SortedRows
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "connectors/connector.h"
+#include "connectors/hbase/row_encoder.h"
+#include "hbase/cell.h"
+#include "hbase/client/region.h"
+
+namespace forager::connectors {
+
+// The rows of a key range, rising. Rows of one key are merged cell by cell, and the last in source order wins.
+class SortedRows {
+ public:
+  virtual ~SortedRows() = default;
+
+  // All cells of the next row in HBase's order, valid until the next call, or none at the end. Cells that differ only
+  // in their timestamps are all kept. Their families point into Mapping::families.
+  virtual std::span<const hbase::Cell> Next() = 0;
+
+  // The rows given so far, and those merged into them.
+  virtual Manifest Counts() const = 0;
+};
+
+// Call OpenWriter() for each task, then Finish(), then the rest.
+class RowSorter {
+ public:
+  // `mapping` and `context` outlive the sorter, which holds about `memory` bytes at most.
+  RowSorter(const Mapping& mapping, RowEncoder::Options options, uint64_t memory, const Context& context);
+  ~RowSorter();
+
+  // Thread-safe. The writers' manifests are empty.
+  std::unique_ptr<Writer> OpenWriter();
+
+  // Call once all writers have finished.
+  void Finish();
+
+  // About the bytes of all keys and values.
+  uint64_t Size() const;
+
+  // Rising keys that cut the rows into `count` shares of about equal size, or into fewer if there are too few keys.
+  std::vector<std::string> EvenSplitKeys(size_t count) const;
+
+  // Ranges that tile the key space and keep all threads busy; none if there are no rows. They end at `split_keys`,
+  // which rise, except within a region that is too much for one thread. Small regions share a range.
+  std::vector<hbase::KeyRange> PlanRanges(std::span<const std::string> split_keys) const;
+
+  // Thread-safe. The sorter outlives the result.
+  std::unique_ptr<SortedRows> Read(const hbase::KeyRange& range) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace forager::connectors
