@@ -1,0 +1,191 @@
+#include "connectors/hbase/bulk/sink.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/hbase/bulk/family_folders.h"
+#include "connectors/hbase/bulk/loader.h"
+#include "connectors/hbase/sort/row_sorter.h"
+#include "connectors/hbase/tables.h"
+
+namespace forager::connectors {
+namespace {
+
+// The limit on puts does not apply, but a cell must still fit in a reply.
+constexpr size_t kLargestCell = 256 << 20;
+constexpr int64_t kMostRegions = 100'000;
+
+// Small tables are spread, so that several servers share them; large ones get regions with room to grow.
+size_t SensibleRegionCount(uint64_t bytes) {
+  constexpr uint64_t kSmallRegion = 128 << 20;
+  constexpr uint64_t kLargeRegion = uint64_t{2} << 30;
+  constexpr uint64_t kMostSmallRegions = 16;
+  return std::max(std::min(1 + bytes / kSmallRegion, kMostSmallRegions), 1 + bytes / kLargeRegion);
+}
+
+std::optional<size_t> WantedRegionCount(const Mapping& mapping, const Settings& settings) {
+  constexpr std::string_view kName = "forager.hbase.regions";
+  const Settings& source = mapping.properties.Has(kName) ? mapping.properties : settings;
+  if (!source.Has(kName)) return std::nullopt;
+  const int64_t count = source.GetInt(kName, 0);
+  if (count < 1 || count > kMostRegions) Fail("{} is {}; it should be from 1 to {}", kName, count, kMostRegions);
+  return count;
+}
+
+// Nothing if the table is yet to be made.
+std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Mapping& mapping) {
+  auto schema = cluster.Describe(mapping.table);
+  if (schema) CheckFamilies(mapping, *schema);
+  if (!schema && !cluster.HasNamespace(mapping.table.space)) DescribeForRead(cluster, mapping);
+  return schema;
+}
+
+class BulkSink : public Sink {
+ public:
+  BulkSink(const Context& context, hbase::Cluster& cluster, const Table& table, const WriteRequest& request)
+      : context_(context),
+        cluster_(cluster),
+        mapping_(ParseMapping(table)),
+        creates_table_(request.creates_table),
+        wanted_regions_(WantedRegionCount(mapping_, context.settings)),
+        schema_(DescribeIfPresent(cluster, mapping_)),
+        rules_(RulesFor(mapping_, schema_ ? *schema_ : NewSchema(mapping_), context)),
+        sorter_(mapping_, {.timestamp = CurrentTimestamp(), .max_cell_bytes = kLargestCell}, request.memory, context) {
+    // Whatever can be wrong with the table or the folders shows before any row is read.
+    split_keys_ = schema_ ? SplitKeysOf(cluster.Regions(mapping_.table)) : DeclaredSplitKeys(mapping_);
+    if (GeneratesHFiles(context.settings)) {
+      families_folder_ = FindFamiliesFolder(mapping_, context.settings);
+      staging_.emplace(*families_folder_, context);
+    } else {
+      const std::string parent = LoadStagingParent(context.settings);
+      WithContext("staging (forager.bulk.staging.dir)", [&] { staging_.emplace(parent, context); });
+    }
+  }
+
+  std::unique_ptr<Writer> OpenWriter(size_t) override { return sorter_.OpenWriter(); }
+
+  std::vector<Task> PlanFinish() override {
+    sorter_.Finish();
+    if (schema_) {
+      split_keys_ = SplitKeysOf(cluster_.Regions(mapping_.table));
+    } else if (split_keys_.empty()) {
+      split_keys_ = sorter_.EvenSplitKeys(wanted_regions_.value_or(SensibleRegionCount(sorter_.Size())));
+    }
+    region_rows_.resize(split_keys_.size() + 1);
+    std::vector<Task> tasks;
+    for (hbase::KeyRange& range : sorter_.PlanRanges(split_keys_)) {
+      tasks.emplace_back([this, range = std::move(range)] { return WriteFiles(range); });
+    }
+    return tasks;
+  }
+
+  void Commit(std::span<const Manifest> manifests) override {
+    std::vector<StagedFile> files;
+    for (const Manifest& manifest : manifests)
+      std::ranges::transform(manifest.files, std::back_inserter(files), StagedFile::From);
+    if (!schema_ && creates_table_) {
+      CreateAndDeliver(files);
+    } else {
+      if (!schema_ && !families_folder_) Create();
+      Deliver(files, /*reports_progress=*/true);
+    }
+    NoteSkew();
+    staging_.reset();
+  }
+
+ private:
+  Manifest WriteFiles(const hbase::KeyRange& range) {
+    const auto rows = sorter_.Read(range);
+    RegionFilesWriter files(*staging_, rules_, split_keys_);
+    std::vector<uint64_t> region_rows(region_rows_.size());
+    for (auto cells = rows->Next(); !cells.empty(); cells = rows->Next()) ++region_rows[files.Append(cells)];
+    for (size_t i = 0; i < region_rows.size(); ++i) std::atomic_ref(region_rows_[i]) += region_rows[i];
+
+    Manifest manifest = rows->Counts();
+    for (const StagedFile& file : files.Finish()) manifest.files.push_back(file.ToManifest());
+    return manifest;
+  }
+
+  void Create() {
+    CreateTable(cluster_, mapping_, split_keys_);
+    context_.note(fmt::format("created the HBase table {} with {}", mapping_.table.Text(),
+                              Counted(split_keys_.size() + 1, "region")));
+  }
+
+  void CreateAndDeliver(std::span<const StagedFile> files) {
+    struct Undo {
+      BulkSink* sink;
+      ~Undo() {
+        if (sink != nullptr) sink->DropAfterFailure();
+      }
+    };
+    Create();
+    Undo undo{this};
+    Deliver(files, /*reports_progress=*/false);
+    undo.sink = nullptr;
+  }
+
+  void DropAfterFailure() noexcept {
+    try {
+      cluster_.Drop(mapping_.table);
+      context_.note(fmt::format("dropped the HBase table {} again", mapping_.table.Text()));
+    } catch (const std::exception& error) {
+      context_.note(
+          fmt::format("the incomplete HBase table {} is left behind: {}", mapping_.table.Text(), error.what()));
+    }
+  }
+
+  void Deliver(std::span<const StagedFile> files, bool reports_progress) {
+    if (!families_folder_) {
+      return LoadFiles({context_, cluster_, mapping_.table, *staging_, rules_, reports_progress}, files);
+    }
+    PublishFamilies(*staging_, files, *families_folder_);
+    context_.note(
+        fmt::format("hive.hbase.generatehfiles is set, so no row is in HBase yet; load the files with: "
+                    "hbase completebulkload {} {}",
+                    *families_folder_, mapping_.table.Text()));
+  }
+
+  void NoteSkew() const {
+    constexpr uint64_t kFewestRows = 100;
+    constexpr uint64_t kWorstFairShare = 3;
+    const uint64_t total = std::reduce(region_rows_.begin(), region_rows_.end());
+    const auto most = std::ranges::max_element(region_rows_);
+    if (total < kFewestRows || *most * region_rows_.size() <= kWorstFairShare * total) return;
+    const size_t region = most - region_rows_.begin();
+    context_.note(fmt::format(
+        "the load is skewed: of {} regions, the one from {} takes {} of {}, {:.1f} times its share; choose split keys "
+        "from a sample of the row keys",
+        WithCommas(region_rows_.size()), region == 0 ? "the table's start" : Quote(split_keys_[region - 1]),
+        WithCommas(*most), Counted(total, "row"), static_cast<double>(*most * region_rows_.size()) / total));
+  }
+
+  const Context& context_;
+  hbase::Cluster& cluster_;
+  Mapping mapping_;
+  bool creates_table_;
+  std::optional<size_t> wanted_regions_;
+  std::optional<hbase::Schema> schema_;  // nothing if the table is yet to be made
+  FileRules rules_;
+  RowSorter sorter_;
+  std::vector<std::string> split_keys_;
+  std::optional<std::string> families_folder_;  // where files are left instead of being loaded
+  std::optional<StagingFolder> staging_;
+  std::vector<uint64_t> region_rows_;
+};
+
+}  // namespace
+
+bool WantsBulkSink(const Settings& settings, const WriteRequest& request) {
+  return request.bulk_load || request.creates_table || GeneratesHFiles(settings);
+}
+
+std::unique_ptr<Sink> OpenBulkSink(const Context& context, hbase::Cluster& cluster, const Table& table,
+                                   const WriteRequest& request) {
+  return std::make_unique<BulkSink>(context, cluster, table, request);
+}
+
+}  // namespace forager::connectors
