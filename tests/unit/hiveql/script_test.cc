@@ -1,0 +1,98 @@
+#include <random>
+
+#include "base/text.h"
+#include "unit/hiveql/parse.h"
+
+namespace forager::hiveql {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<size_t> StatementLines(std::string_view text) {
+  Script script("", text);
+  std::vector<size_t> lines;
+  while (const std::optional<Statement> statement = script.Next({}))
+    lines.push_back(script.LineOf(statement->position));
+  return lines;
+}
+
+std::string FirstText(std::string_view sql, const Settings& settings = {}) {
+  return std::get<Select>(Parse<Query>(sql, settings).body).items.at(0).expression.text;
+}
+
+TEST(ScriptTest, CutsOnlyAtRealSemicolons) {
+  EXPECT_THAT(StatementLines("\uFEFF-- it's; a note\r\nselect ';', `;` /* ; */;;\r\n\r\n\u00A0select 2 -- last"),
+              ElementsAre(2, 4));
+  EXPECT_THAT(StatementLines("ADD JAR /lib/*.jar;\nset a=it's;\nselect 1;\nexit;\nnonsense"), ElementsAre(2, 3));
+  EXPECT_THAT(StatementLines(" /* nothing */ "), ElementsAre());
+  EXPECT_EQ(FirstText("select 'a\r\nb'"), "a\nb");
+}
+
+TEST(ScriptTest, KeepsTheValueOfSetRaw) {
+  EXPECT_EQ(Parse<Set>("SET Mixed.Case = /a/*,b--c=d  -- why; not\n;").value, "/a/*,b--c=d");
+  EXPECT_EQ(Parse<Set>("set a=';' \\; b;").value, "';' ; b");
+  EXPECT_EQ(Parse<Set>("set a=").value, "");
+  EXPECT_EQ(Parse<Set>("set hiveconf:A").name, "A");
+  EXPECT_EQ(Parse<Set>("set a").value, std::nullopt);
+  ExpectComplaints(
+      {{"set a=1\nselect 1;", "SET runs on into the next statement"}, {"set a b", "write SET name=value"}});
+}
+
+TEST(ScriptTest, SubstitutesVariables) {
+  setenv("FORAGER_TEST_VARIABLE", "e", 1);
+  const Settings settings = {{"c", "conf"}, {"hivevar:v", "${hiveconf:c}!"}, {"hivevar:name", "v"}};
+  EXPECT_EQ(FirstText("select '${hiveconf:c} ${hivevar:v} ${${name}} ${env:FORAGER_TEST_VARIABLE} ${c}'", settings),
+            "conf conf! conf! e ${c}");
+  EXPECT_EQ(FirstText("select '${v}'", {{"hivevar:v", "1"}, {"hive.variable.substitute", "false"}}), "${v}");
+}
+
+TEST(ScriptTest, CheckForeseesEachSet) {
+  Settings settings;
+  const Script script("a.hql", "set hivevar:t=x;\nselect '${day}' from ${t} -- ${ignored}");
+  EXPECT_THAT(script.Check(settings), ElementsAre("a.hql, line 2: ${day} is not set, so it stays as written"));
+  EXPECT_EQ(settings.Get("hivevar:t"), "x");
+  ExpectComplaints({
+      {"select ${n}; set hivevar:n=1", "the variable '${n}' is not set"},
+      {"set hivevar:a=${a}; select ${a}", "${a} leads back to itself"},
+      {"set hivevar:a=xxxxxxxx;" + Repeat("set hivevar:a=${a}${a}${a}${a}${a}${a}${a}${a};", 12),
+       "expand to more than"},
+  });
+}
+
+TEST(ScriptTest, PointsAtTheFault) {
+  EXPECT_EQ(Complaint("select 1;\nselect\t'汉字', ${long} ) x\n;", {{"hivevar:long", "1 +\n2 + 3456789"}}),
+            "line 2, column 22: expected ';' or the rest of the statement, found ')'\n"
+            "  select '汉字', ${long} ) x\n"
+            "                         ^");
+  EXPECT_LT(Complaint("select " + Repeat("1,", 1000) + ")" + Repeat(" x", 1000)).size(), 400);
+  ExpectComplaints({
+      {"select 1 + ${v}  -- note\n", "the variable"},
+      {"select 1 +  -- note\n\n", "line 1, column 11: expected an expression, found the end of the statement"},
+      {"select 1;\nselect 'a;\nselect 2", "line 2, column 8: this ' is never closed"},
+      {"select 1 /* a; select 2", "this comment is never closed"},
+      {"select a，b", "unexpected character '，'"},
+      {"\xFF\xFEs", "UTF-16"},
+  });
+}
+
+// Whatever is left of a script, the outcome is a tree or a ScriptError.
+TEST(ScriptTest, SurvivesDamagedScripts) {
+  const std::string script =
+      "set a='b' \\; -- c\n; with w as ( select - 1.5e3 , `a` . b [ 0 ] , case when x is not null then '\\u00e9' end , "
+      "sum ( a ) over ( partition by a rows between 1 preceding and current row ) from t left join ( values ( 1 ) ) u "
+      "on a in ( 1 ) ) insert overwrite table t partition ( a = 1 ) select * from w limit 1 , 2 ; create table t ( a "
+      "map < int , char ( 1 ) > ) row format delimited fields terminated by ',' stored by a . B /* ${x} */";
+  ASSERT_EQ(Complaint(script), "");
+  for (size_t size = 0; size < script.size(); ++size) EXPECT_NO_THROW(Complaint(script.substr(0, size)));
+  std::mt19937 random(script.size());
+  const std::vector<std::string_view> words = SplitAt(script, ' ');
+  for (int round = 0; round < 3000; ++round) {
+    std::string damaged;
+    for (const std::string_view word : words)
+      (damaged += random() % 60 == 0 ? words[random() % words.size()] : word) += ' ';
+    EXPECT_NO_THROW(Complaint(damaged)) << damaged;
+  }
+}
+
+}  // namespace
+}  // namespace forager::hiveql
