@@ -45,8 +45,8 @@ class JsonEncoder : public RowEncoder {
         std::string value;
         AppendJson(value, rows.data[i], row, columns_[i].type);
         if (IsUtf8(value)) continue;
-        throw RefusedRow(row, fmt::format("column {}: the value {} is not UTF-8, as JSON must be; give its source's "
-                                          "charset in 'serialization.encoding', or make the column BINARY",
+        throw RefusedRow(row, fmt::format("column {}: the value {} is not UTF-8, as JSON must be; keep raw bytes in a "
+                                          "BINARY column, with the SerDe property 'json.binary.format'='base64'",
                                           columns_[i].name, Quote(value)));
       }
     }

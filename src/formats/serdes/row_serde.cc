@@ -48,11 +48,26 @@ Dialect CsvDialect(const Settings& properties) {
   return dialect;
 }
 
+void TreatBinaryAsString(Type& type) {
+  if (type.kind == TypeKind::kBinary) type.kind = TypeKind::kString;
+  for (Type& child : type.children) TreatBinaryAsString(child);
+}
+
+// Hive 3 writes BINARY as a string of its own bytes. Hive 4 has the property, and Base64 as its default.
+std::vector<Column> JsonColumns(const FormatOptions& options) {
+  const std::string format = ToLower(Trim(options.properties.Get("json.binary.format", "rawstring")));
+  if (format == "base64") return options.columns;
+  if (format != "rawstring") Fail("json.binary.format is {}; set it to base64 or rawstring", Quote(format));
+  std::vector<Column> columns = options.columns;
+  for (Column& column : columns) TreatBinaryAsString(column.type);
+  return columns;
+}
+
 std::unique_ptr<RowSerde> MakeUtf8Serde(const FormatOptions& options, Framing framing) {
   const std::string_view name = SplitAt(options.serde, '.').back();
   const TextOptions text = TextOptionsOf(options, framing);
   if (name == "JsonSerDe" && options.serde.starts_with("org.apache.")) {
-    return MakeJsonSerde(options.columns, Unmarked(text));
+    return MakeJsonSerde(JsonColumns(options), Unmarked(text));
   }
   if (name == "OpenCSVSerde") {
     return MakeFieldsSerde(options.columns, Unmarked(text), CsvDialect(options.properties), framing);
