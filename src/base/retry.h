@@ -23,7 +23,7 @@ class Transient : public Error {
   Duration patience_;
 };
 
-// Ever longer pauses, until `patience` has passed since it was made.
+// Pauses that grow with the time already spent, until `patience` has passed since it was made.
 class Backoff {
  public:
   explicit Backoff(Duration patience) : patience_(patience) {}
@@ -33,7 +33,6 @@ class Backoff {
 
  private:
   Duration patience_;
-  Duration pause_{10};
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

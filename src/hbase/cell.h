@@ -10,6 +10,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 
@@ -25,6 +26,11 @@ constexpr uint8_t kPutType = 4;
 
 // Stands for the time of writing. A cell that is stored with it hides every later write.
 constexpr int64_t kLatestTimestamp = INT64_MAX;
+
+// Milliseconds since 1970.
+inline int64_t CurrentTimestamp() {
+  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+}
 
 struct Cell {
   std::string_view row;

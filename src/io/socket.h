@@ -9,6 +9,8 @@
 
 #include "base/retry.h"
 
+struct addrinfo;
+
 namespace forager::io {
 
 struct Address {
@@ -29,13 +31,17 @@ class SocketError : public Error {
   using Error::Error;
 };
 
+class UnknownHost : public SocketError {
+ public:
+  using SocketError::SocketError;
+};
+
 // For one thread at a time. A `timeout` bounds the time in which no byte moves. Failures are SocketErrors.
 class Socket {
  public:
   Socket(const Address& address, Duration timeout);
   Socket(const Socket&) = delete;
   Socket& operator=(const Socket&) = delete;
-  ~Socket();
 
   // Sends `head` and then `body`.
   void Send(std::string_view head, std::string_view body, Duration timeout);
@@ -47,9 +53,15 @@ class Socket {
   bool IsReadable() const;
 
  private:
+  struct Descriptor {
+    ~Descriptor();
+    int number = -1;
+  };
+
+  void Connect(const addrinfo& peer, Duration timeout);
   void Await(int16_t events, Duration timeout) const;
 
-  int descriptor_ = -1;
+  Descriptor descriptor_;
 };
 
 }  // namespace forager::io

@@ -9,6 +9,7 @@
 
 #include "connectors/hbase/mapping.h"
 #include "formats/encodings/encoding.h"
+#include "hbase/cell.h"
 #include "types/batch.h"
 
 namespace forager::connectors {
@@ -22,7 +23,8 @@ struct EncodedRows {
     std::span<const std::string_view> values;  // one for each row
   };
 
-  // A column that is a map of cells. Those of row r are at offsets[r] up to offsets[r + 1], in no order. None is absent.
+  // A column that is a map of cells. Those of row r are at offsets[r] up to offsets[r + 1], in no order. None is
+  // absent.
   struct Map {
     size_t family = 0;
     std::span<const size_t> offsets;
@@ -62,8 +64,5 @@ class RowEncoder {
 
 // hbase.client.keyvalue.maxsize.
 size_t MaxCellBytes(const Settings& settings);
-
-// Milliseconds since 1970.
-int64_t CurrentTimestamp();
 
 }  // namespace forager::connectors

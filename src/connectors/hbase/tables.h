@@ -17,6 +17,9 @@ hbase::Schema NewSchema(const Mapping& mapping);
 // The row keys of hbase.table.splitkey, rising.
 std::vector<std::string> DeclaredSplitKeys(const Mapping& mapping);
 
+// Throws an Error if the namespace of `table` is missing.
+void CheckNamespace(hbase::Cluster& cluster, const hbase::TableName& table);
+
 // Makes the table with NewSchema(). `split_keys` rise, and none is empty.
 void CreateTable(hbase::Cluster& cluster, const Mapping& mapping, std::span<const std::string> split_keys);
 

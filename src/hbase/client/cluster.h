@@ -55,6 +55,9 @@ class Cluster {
   // Read afresh. They are in key order and tile the key space. A missing or disabled table is an Error.
   std::vector<Region> Regions(const TableName& table);
 
+  // As last known.
+  Region RegionOf(const TableName& table, std::string_view row);
+
   // Returns the token for a bulk load, which is the URI of a staging folder of the server's.
   std::string PrepareBulkLoad(const TableName& table);
 

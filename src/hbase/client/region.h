@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,14 @@ struct KeyRange {
   std::string start;
   std::string end;
 
+  static KeyRange OneRow(std::string_view row) { return {std::string(row), std::string(row) + '\0'}; }
+
+  bool IsOneRow() const { return end.size() == start.size() + 1 && end.starts_with(start) && end.back() == '\0'; }
+  bool IsEmpty() const { return !end.empty() && end <= start; }
+  bool EndsBefore(const KeyRange& other) const { return !end.empty() && (other.end.empty() || end < other.end); }
+  KeyRange Within(const KeyRange& other) const {
+    return {std::max(start, other.start), EndsBefore(other) ? end : other.end};
+  }
   bool Contains(std::string_view row) const { return row >= start && (end.empty() || row < end); }
   bool operator==(const KeyRange&) const = default;
 };

@@ -1,0 +1,234 @@
+// Two steps: deal each cell to its column, as a view into the reply, and then decode column by column.
+#include "connectors/hbase/row_decoder.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/hbase/encodings.h"
+#include "formats/encodings/map_keys.h"
+#include "types/vectors.h"
+
+namespace forager::connectors {
+namespace {
+
+using Kind = MappedColumn::Kind;
+using Views = std::vector<std::string_view>;
+
+// A family's length, the family and a qualifier, which lie side by side in a cell.
+std::string_view ColumnName(const hbase::Cell& cell) {
+  return {cell.family.data() - 1, 1 + cell.family.size() + cell.qualifier.size()};
+}
+
+std::string ColumnName(std::string_view family, std::string_view qualifier) {
+  return fmt::format("{}{}{}", static_cast<char>(family.size()), family, qualifier);
+}
+
+// The cells that one map of cells has in a batch.
+struct MapCells {
+  std::string prefix;  // as a ColumnName
+  size_t hidden = 0;   // the bytes of a qualifier that its key lacks
+  Views qualifiers;
+  Views values;
+  std::vector<size_t> ends;  // for each row
+};
+
+}  // namespace
+
+class RowDecoder::State {
+ public:
+  State(const Mapping& mapping, std::span<const size_t> columns) : mapping_(mapping), text_(TextOptionsOf(mapping)) {
+    IndexCells();
+    for (const size_t column : columns) outputs_.push_back(MakeOutput(mapping.columns[column]));
+  }
+
+  const Views& Deal(hbase::RowBuffer& rows) {
+    stride_ = std::min(rows.Rows(), kBatchRows);
+    Clear();
+    for (size_t i = 0; i < stride_; ++i) DealRow(rows);
+    return keys_;
+  }
+
+  size_t Decode(hbase::RowBuffer& rows, Batch& batch) {
+    batch.columns.SetCardinality(Deal(rows).size());
+    for (size_t i = 0; i < outputs_.size(); ++i) DecodeColumn(batch, i);
+    return keys_.size();
+  }
+
+ private:
+  static constexpr size_t kUnread = SIZE_MAX;
+
+  // A mapped single cell.
+  struct Slot {
+    std::string name;       // a ColumnName
+    size_t lane = kUnread;  // in `cells_`
+  };
+
+  struct Output {
+    const MappedColumn* column;
+    size_t source = 0;  // a lane, or one of `maps_`
+    std::unique_ptr<formats::Decoder> values;
+    std::unique_ptr<formats::Decoder> qualifiers;
+  };
+
+  void IndexCells() {
+    std::map<std::pair<size_t, std::string_view>, std::string> names;
+    for (const MappedColumn& column : mapping_.columns) {
+      if (column.kind == Kind::kMap) whole_families_.push_back(mapping_.families[column.family]);
+      if (column.kind == Kind::kCell) names[{column.family, column.qualifier}] = NameOf(column);
+    }
+    for (auto& [order, name] : names) slots_.push_back({std::move(name)});
+    for (size_t i = 0; i < slots_.size(); ++i) slot_of_.emplace(slots_[i].name, i);
+  }
+
+  std::string NameOf(const MappedColumn& column) const {
+    return ColumnName(mapping_.families[column.family], column.qualifier);
+  }
+
+  Output MakeOutput(const MappedColumn& column) {
+    Output output{&column};
+    if (column.kind != Kind::kTimestamp) output.values = CellForm::OfValues(column).MakeDecoder(text_);
+    if (column.kind == Kind::kCell) {
+      Slot& slot = slots_[slot_of_.at(NameOf(column))];
+      if (slot.lane == kUnread) slot.lane = lanes_++;
+      output.source = slot.lane;
+    } else if (column.kind == Kind::kMap) {
+      output.qualifiers = CellForm::OfQualifiers(column).MakeDecoder(text_);
+      output.source = maps_.size();
+      maps_.push_back({NameOf(column), mapping_.hide_prefix ? column.qualifier.size() : 0});
+    }
+    return output;
+  }
+
+  void Clear() {
+    keys_.clear();
+    timestamps_.clear();
+    cells_.assign(lanes_ * stride_, {});
+    for (MapCells& map : maps_) {
+      map.qualifiers.clear();
+      map.values.clear();
+      map.ends.clear();
+    }
+  }
+
+  void DealRow(hbase::RowBuffer& rows) {
+    std::string_view* const row = cells_.data() + keys_.size();
+    const size_t stride = stride_;
+    const std::span<const Slot> slots = slots_;
+    const bool has_families = !whole_families_.empty();
+    size_t next = 0;  // cells mostly come in the order of the slots, with none missing
+    bool mapped = false;
+    int64_t newest = INT64_MIN;
+    const std::string_view key = rows.ReadRow([&](const hbase::Cell& cell) {
+      const std::string_view name = ColumnName(cell);
+      const size_t slot = next < slots.size() && slots[next].name == name ? next : FindSlot(name);
+      const bool in_family = has_families && DealToMaps(cell);
+      if (slot == kUnread && !in_family) return;
+      mapped = true;
+      newest = std::max(newest, cell.timestamp);
+      if (slot == kUnread) return;
+      next = slot + 1;
+      if (slots[slot].lane != kUnread) row[slots[slot].lane * stride] = cell.value;
+    });
+    if (!mapped) return;
+    keys_.push_back(key);
+    timestamps_.push_back(newest);
+    for (MapCells& map : maps_) map.ends.push_back(map.values.size());
+  }
+
+  size_t FindSlot(std::string_view name) const {
+    const auto found = slot_of_.find(name);
+    return found == slot_of_.end() ? kUnread : found->second;
+  }
+
+  // Returns whether a map is made of the cell's family. As in Hive, an empty cell is no entry.
+  bool DealToMaps(const hbase::Cell& cell) {
+    bool taken = false;
+    for (MapCells& map : maps_) {
+      if (cell.value.empty() || !ColumnName(cell).starts_with(map.prefix)) continue;
+      map.qualifiers.push_back(cell.qualifier.substr(map.hidden));
+      map.values.push_back(cell.value);
+      taken = true;
+    }
+    return taken || std::ranges::count(whole_families_, cell.family) != 0;
+  }
+
+  void DecodeColumn(Batch& batch, size_t index) {
+    const Output& output = outputs_[index];
+    if (output.column->kind == Kind::kMap) return DecodeMap(batch, index);
+    Vector& out = batch.columns.data[index];
+    if (output.column->kind == Kind::kTimestamp) {
+      const int64_t unit = output.column->type.kind == TypeKind::kTimestamp ? formats::kNanosPerMilli : 1;
+      for (size_t row = 0; row < keys_.size(); ++row) StoreInteger(out, row, Int128{timestamps_[row]} * unit);
+      return;
+    }
+    const std::span cells(output.column->kind == Kind::kKey ? keys_.data() : &cells_[output.source * stride_],
+                          keys_.size());
+    output.values->Decode(cells, out, [&](size_t row, std::string problem) {
+      batch.bad_values.push_back({row, index, std::string(cells[row]), std::move(problem), Where(row)});
+    });
+  }
+
+  void DecodeMap(Batch& batch, size_t index) {
+    const Output& output = outputs_[index];
+    const MapCells& map = maps_[output.source];
+    Vector& out = batch.columns.data[index];
+    for (size_t row = 0, start = 0; row < keys_.size(); start = map.ends[row++]) {
+      Elements<duckdb::list_entry_t>(out)[row] = {start, map.ends[row] - start};
+    }
+    duckdb::ListVector::SetListSize(out, 0);
+    GrowList(out, map.values.size());
+
+    const auto reporter = [&](const Views& cells, std::string_view part) {
+      return [&, part](size_t i, std::string problem) {
+        const size_t row = std::ranges::upper_bound(map.ends, i) - map.ends.begin();
+        batch.bad_values.push_back({row, index, std::string(cells[i]), AdviceForMap(std::move(problem), part),
+                                    fmt::format("{}, qualifier {}", Where(row), Quote(map.qualifiers[i]))});
+      };
+    };
+    output.qualifiers->Decode(map.qualifiers, MapKeys(out), reporter(map.qualifiers, "keys"));
+    output.values->Decode(map.values, MapValues(out), reporter(map.values, "values"));
+    const CellForm keys = CellForm::OfQualifiers(*output.column);
+    const bool distinct = keys.IsVerbatim(text_) || (keys.binary && keys.type.IsInteger());
+    if (!distinct || !duckdb::FlatVector::Validity(MapKeys(out)).AllValid())
+      formats::DropUnusableKeys(out, keys_.size());
+  }
+
+  // Advice that ends in #b or #s needs the pair form.
+  static std::string AdviceForMap(std::string problem, std::string_view part) {
+    if (!problem.ends_with("#b") && !problem.ends_with("#s")) return problem;
+    const char storage = problem.back();
+    const std::string pair = part == "keys" ? fmt::format("#{}:s", storage) : fmt::format("#s:{}", storage);
+    return fmt::format("{} for its {}, as in {}", problem, part, pair);
+  }
+
+  std::string Where(size_t row) const { return "row key " + Quote(keys_[row]); }
+
+  const Mapping& mapping_;
+  formats::TextOptions text_;
+  std::vector<Slot> slots_;  // in HBase's order
+  std::unordered_map<std::string_view, size_t> slot_of_;
+  Views whole_families_;
+  std::vector<Output> outputs_;
+  size_t lanes_ = 0;
+
+  // The batch being read.
+  Views keys_;
+  std::vector<int64_t> timestamps_;
+  Views cells_;  // a lane of `stride_` rows for each slot that is read
+  size_t stride_ = 0;
+  std::vector<MapCells> maps_;
+};
+
+RowDecoder::RowDecoder(const Mapping& mapping, std::span<const size_t> columns)
+    : state_(std::make_unique<State>(mapping, columns)) {}
+
+RowDecoder::~RowDecoder() = default;
+
+std::span<const std::string_view> RowDecoder::ReadKeys(hbase::RowBuffer& rows) { return state_->Deal(rows); }
+
+size_t RowDecoder::Decode(hbase::RowBuffer& rows, Batch& batch) { return state_->Decode(rows, batch); }
+
+}  // namespace forager::connectors

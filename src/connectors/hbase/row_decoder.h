@@ -1,0 +1,31 @@
+// HBase's cells to columns.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "connectors/hbase/mapping.h"
+#include "hbase/client/row_buffer.h"
+#include "types/batch.h"
+
+namespace forager::connectors {
+
+// For one thread.
+class RowDecoder {
+ public:
+  // `mapping` outlives the decoder. `columns` are those of the batches.
+  RowDecoder(const Mapping& mapping, std::span<const size_t> columns);
+  ~RowDecoder();
+
+  // Reads up to a batch of rows, and leaves out those with no mapped cell. Returns their keys.
+  std::span<const std::string_view> ReadKeys(hbase::RowBuffer& rows);
+
+  // The same, but fills `batch`, and returns the count of rows. Strings point into `rows`.
+  size_t Decode(hbase::RowBuffer& rows, Batch& batch);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace forager::connectors

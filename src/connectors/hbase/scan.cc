@@ -1,0 +1,157 @@
+#include "connectors/hbase/scan.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "connectors/hbase/cell_pushdown.h"
+#include "connectors/hbase/key_pushdown.h"
+#include "connectors/hbase/piece_scanner.h"
+#include "connectors/hbase/pieces.h"
+#include "connectors/hbase/row_decoder.h"
+#include "connectors/hbase/tables.h"
+
+namespace forager::connectors {
+namespace {
+
+using hbase::KeyRange;
+
+// What the splits of a plan share.
+struct Scan {
+  // Runs `action`, and rewords a missing table, namespace or family in the terms of the mapping.
+  template <typename Action>
+  auto Diagnosing(Action&& action) const {
+    try {
+      return action();
+    } catch (const hbase::MissingTable&) {
+      DescribeForRead(cluster, mapping);
+      throw;
+    } catch (const hbase::RemoteError& error) {
+      if (error.exception == "NoSuchColumnFamilyException") DescribeForRead(cluster, mapping);
+      Fail("cannot scan the HBase table {}: {}", mapping.table.Text(), error.what());
+    }
+  }
+
+  hbase::Cluster& cluster;
+  Mapping mapping;
+  std::vector<size_t> columns;
+  ScanOrder order;
+  KeySet keys;
+  std::vector<Piece> pieces;
+  std::vector<std::vector<KeyRange>> covered;  // for each piece, once it has been read to its end
+};
+
+class Reader : public BatchReader {
+ public:
+  Reader(std::shared_ptr<Scan> scan, size_t piece)
+      : scan_(std::move(scan)),
+        piece_(piece),
+        scanner_(scan_->cluster, scan_->order, scan_->pieces[piece].keys),
+        decoder_(scan_->mapping, scan_->columns) {}
+
+  bool Next(Batch& batch) override {
+    while (hbase::RowBuffer* rows = scan_->Diagnosing([&] { return scanner_.Fetch(); })) {
+      const size_t count = decoder_.Decode(*rows, batch);
+      for (uint64_t& position : batch.positions.first(count)) position = position_++;
+      if (count != 0) return true;
+    }
+    scan_->covered[piece_] = scanner_.Covered();
+    return false;
+  }
+
+  double Progress() const override {
+    return std::min(1.0, static_cast<double>(scanner_.BytesReceived()) / scan_->pieces[piece_].bytes);
+  }
+
+ private:
+  std::shared_ptr<Scan> scan_;
+  size_t piece_;
+  PieceScanner scanner_;
+  RowDecoder decoder_;
+  uint64_t position_ = 0;
+};
+
+class HBaseSplit : public Split {
+ public:
+  HBaseSplit(std::shared_ptr<Scan> scan, size_t piece) : scan_(std::move(scan)), piece_(piece) {}
+
+  std::unique_ptr<BatchReader> Open() override { return std::make_unique<Reader>(scan_, piece_); }
+
+  // A position counts the piece's rows, so this reads them again.
+  std::string Describe(uint64_t position) override {
+    const std::string table = "HBase table " + scan_->mapping.table.Text();
+    PieceScanner scanner(scan_->cluster, scan_->order, scan_->pieces[piece_].keys);
+    RowDecoder decoder(scan_->mapping, {});
+    while (hbase::RowBuffer* rows = scanner.Fetch()) {
+      const std::span<const std::string_view> keys = decoder.ReadKeys(*rows);
+      if (position < keys.size()) return fmt::format("{}, row key {}", table, Quote(keys[position]));
+      position -= keys.size();
+    }
+    return table + ", a row that has since been deleted";
+  }
+
+  uint64_t Weight() const override { return scan_->pieces[piece_].bytes; }
+
+ private:
+  std::shared_ptr<Scan> scan_;
+  size_t piece_;
+};
+
+// Proves that the ranges which regions answered for hold each wanted key exactly once.
+void CheckTiling(const Scan& scan) {
+  std::vector<KeyRange> read;
+  for (const std::vector<KeyRange>& ranges : scan.covered) read.insert(read.end(), ranges.begin(), ranges.end());
+  const auto overlap = [](const KeyRange& a, const KeyRange& b) { return a.end.empty() || a.end > b.start; };
+  if (std::ranges::adjacent_find(read, overlap) == read.end() && Intersect(scan.keys, Unite(read)) == scan.keys) return;
+  Fail(
+      "the scan of the HBase table {} read {}, which does not tile {}; rows may be missing or repeated, so run it "
+      "again",
+      scan.mapping.table.Text(), Show(read), Show(scan.keys));
+}
+
+std::string ShowColumns(const hbase::ScanSpec& spec) {
+  std::vector<std::string> names;
+  for (const hbase::ScanSpec::Columns& columns : spec.columns) {
+    if (columns.qualifiers.empty()) names.push_back(columns.family + ":*");
+    for (const std::string& qualifier : columns.qualifiers) names.push_back(columns.family + ":" + qualifier);
+  }
+  return Join(names, ", ");
+}
+
+std::vector<std::string> Explain(const Scan& scan) {
+  const hbase::ScanSpec& cells = scan.order.cells;
+  std::vector<std::string> lines = {"HBase table: " + scan.mapping.table.Text(), "key ranges: " + Show(scan.keys),
+                                    "columns: " + ShowColumns(cells)};
+  if (cells.filter) lines.push_back("filter: " + cells.filter->text);
+  if (scan.order.finder) {
+    const hbase::ScanSpec::TimeRange& times = *scan.order.finder->times;
+    const std::string to = times.to == INT64_MAX ? "end" : std::to_string(times.to);
+    lines.push_back(fmt::format("time range: [{}, {}), to find the rows to read", times.from, to));
+  }
+  if (cells.limit) lines.push_back(fmt::format("limit: {}", *cells.limit));
+  return lines;
+}
+
+}  // namespace
+
+ScanPlan PlanHBaseScan(hbase::Cluster& cluster, Mapping mapping, const ScanRequest& request) {
+  const auto scan = std::make_shared<Scan>(Scan{cluster, std::move(mapping), request.columns});
+  const std::optional<hbase::ScanSpec::TimeRange> times = TimesOf(scan->mapping, request.predicate);
+  if (request.limit != 0 && (!times || times->from < times->to)) scan->keys = KeysOf(scan->mapping, request.predicate);
+
+  scan->order = {scan->mapping.table, CellsOf(scan->mapping, request)};
+  if (times) scan->order.finder = WitnessesOf(scan->mapping, *times);
+  scan->order.cells.limit = request.limit;
+  scan->order.cells.cache_blocks =
+      scan->mapping.properties.GetBool("hbase.scan.cacheblock", std::ranges::all_of(scan->keys, &KeyRange::IsOneRow));
+
+  scan->pieces = scan->Diagnosing(
+      [&] { return CutIntoPieces(cluster, scan->mapping.table, scan->keys, request.limit.has_value()); });
+  scan->covered.resize(scan->pieces.size());
+
+  ScanPlan plan{.explanation = Explain(*scan)};
+  for (size_t i = 0; i < scan->pieces.size(); ++i) plan.splits.push_back(std::make_unique<HBaseSplit>(scan, i));
+  if (!request.limit) plan.verify = [scan] { CheckTiling(*scan); };
+  return plan;
+}
+
+}  // namespace forager::connectors

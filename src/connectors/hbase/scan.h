@@ -1,0 +1,12 @@
+#pragma once
+
+#include "connectors/connector.h"
+#include "connectors/hbase/mapping.h"
+#include "hbase/client/cluster.h"
+
+namespace forager::connectors {
+
+// A scan asks the master nothing unless it fails, so it needs only the right to read. `cluster` outlives the plan.
+ScanPlan PlanHBaseScan(hbase::Cluster& cluster, Mapping mapping, const ScanRequest& request);
+
+}  // namespace forager::connectors

@@ -1,0 +1,164 @@
+#include "hbase/client/cluster.h"
+
+#include <random>
+
+#include "hbase/client/router.h"
+#include "hbase/client/wire.h"
+
+namespace forager::hbase {
+namespace {
+
+using Pairs = google::protobuf::RepeatedPtrField<wire::Pair>;
+
+// Attributes override what a table sets of the server's configuration.
+Settings ToSettings(const Pairs& configuration, const Pairs& attributes) {
+  Settings settings;
+  for (const Pairs* pairs : {&configuration, &attributes}) {
+    for (const wire::Pair& pair : *pairs) settings.Set(pair.name(), pair.value());
+  }
+  return settings;
+}
+
+void FillAttributes(Pairs* pairs, const Settings& attributes) {
+  for (const auto& [name, value] : attributes.Entries()) Fill(pairs->Add(), name, value);
+}
+
+wire::TableRequest RequestFor(const TableName& table) {
+  wire::TableRequest request;
+  Fill(request.mutable_table(), table);
+  return request;
+}
+
+// Returns false if `action` met the Java exception of that name.
+template <typename Action>
+bool Unless(std::string_view exception, Action&& action) {
+  try {
+    action();
+    return true;
+  } catch (const RemoteError& error) {
+    if (error.exception != exception) throw;
+    return false;
+  }
+}
+
+// Has the master start a procedure, and waits for its end.
+template <typename Request>
+void RunProcedure(Router& router, std::string_view method, Request request) {
+  std::random_device random;
+  std::uniform_int_distribution<uint64_t> nonces(1, INT64_MAX);
+  request.set_nonce_group(nonces(random));
+  request.set_nonce(nonces(random));
+  wire::Procedure procedure;
+  router.AskMaster(method, request, procedure);
+
+  wire::ProcedureResult result;
+  Retry(router.Links().Patience(), [&] {
+    router.AskMaster("getProcedureResult", procedure, result);
+    if (result.state() != wire::ProcedureResult::RUNNING) return;
+    throw Transient(
+        fmt::format("the HBase master has not finished {} (procedure {}); see its log", method, procedure.id()));
+  });
+  if (result.state() == wire::ProcedureResult::NOT_FOUND) {
+    Fail("the HBase master has forgotten {} (procedure {}); see its log", method, procedure.id());
+  }
+  if (!result.has_failure()) return;
+  ThrowRemote("the HBase master", result.failure().exception().name(), result.failure().exception().value(), true);
+}
+
+}  // namespace
+
+Cluster::Cluster(const Settings& settings) : router_(std::make_unique<Router>(settings)) {}
+Cluster::~Cluster() = default;
+
+std::optional<Schema> Cluster::Describe(const TableName& table) {
+  wire::TableDescriptorsResponse response;
+  Unless("NamespaceNotFoundException", [&] { router_->AskMaster("GetTableDescriptors", RequestFor(table), response); });
+  if (response.schemas().empty()) return std::nullopt;
+  const wire::TableSchema& found = response.schemas(0);
+  Schema schema{.attributes = ToSettings(found.configuration(), found.attributes())};
+  for (const wire::TableSchema::Family& family : found.families()) {
+    schema.families.push_back({family.name(), ToSettings(family.configuration(), family.attributes())});
+  }
+  std::ranges::sort(schema.families, {}, &Family::name);
+  return schema;
+}
+
+bool Cluster::HasNamespace(const std::string& space) {
+  if (space == "default") return true;
+  wire::NamespaceRequest request;
+  request.set_space(space);
+  wire::Empty response;
+  return Unless("NamespaceNotFoundException", [&] { router_->AskMaster("GetNamespaceDescriptor", request, response); });
+}
+
+void Cluster::Create(const TableName& table, const Schema& schema, std::span<const std::string> split_keys) {
+  wire::CreateTableRequest request;
+  Fill(request.mutable_schema()->mutable_table(), table);
+  FillAttributes(request.mutable_schema()->mutable_attributes(), schema.attributes);
+  for (const Family& family : schema.families) {
+    wire::TableSchema::Family& added = *request.mutable_schema()->add_families();
+    added.set_name(family.name);
+    FillAttributes(added.mutable_attributes(), family.attributes);
+  }
+  for (const std::string& key : split_keys) request.add_split_keys(key);
+  RunProcedure(*router_, "CreateTable", request);
+}
+
+void Cluster::Drop(const TableName& table) {
+  if (!Describe(table)) return;
+  Unless("TableNotEnabledException", [&] { RunProcedure(*router_, "DisableTable", RequestFor(table)); });
+  RunProcedure(*router_, "DeleteTable", RequestFor(table));
+}
+
+std::vector<Region> Cluster::Regions(const TableName& table) {
+  return Retry(router_->Links().Patience(), [&] { return router_->List(table); });
+}
+
+Region Cluster::RegionOf(const TableName& table, std::string_view row) {
+  return router_->OnRegion(table, row, [](const Region& region) { return region; });
+}
+
+std::string Cluster::PrepareBulkLoad(const TableName& table) {
+  return router_->OnRegion(table, "", [&](const Region& region) {
+    wire::PrepareBulkLoadRequest request;
+    Fill(request.mutable_table(), table);
+    Fill(request.mutable_region(), region);
+    return Ask<wire::PrepareBulkLoadResponse>(router_->Links(), {region.server}, "PrepareBulkLoad", request).token();
+  });
+}
+
+LoadResult Cluster::BulkLoad(const TableName& table, const Region& region, std::span<const FamilyFile> files,
+                             const std::string& token, bool copy) {
+  using Outcome = LoadResult::Outcome;
+  wire::BulkLoadRequest request;
+  Fill(request.mutable_region(), region);
+  for (const FamilyFile& file : files) Fill(request.add_family_paths(), file.family, file.path);
+  request.set_assign_sequence_id(true);
+  request.set_token(token);
+  request.set_copy(copy);
+  return router_->OnRegion(table, region.keys.start, [&](const Region& current) -> LoadResult {
+    const Endpoint server{current.server};
+    if (current.name != region.name) return {Outcome::kRegionGone, "the region has split or merged"};
+    wire::BulkLoadResponse response;
+    try {
+      // The server flushes the region first, and may copy the files.
+      Call(router_->Links(), server, "BulkLoadHFile", request, {}, router_->Links().Patience()).Finish(response);
+    } catch (const CallFailure& failure) {
+      if (failure.cause != CallFailure::Cause::kUnknown) throw;
+      router_->Doubt(table, current, failure);
+      return {Outcome::kUnknown, failure.what()};
+    }
+    return response.loaded() ? LoadResult{} : LoadResult{Outcome::kRefused, server.Text() + " refused the files"};
+  });
+}
+
+void Cluster::CleanupBulkLoad(const TableName& table, const std::string& token) {
+  router_->OnRegion(table, "", [&](const Region& region) {
+    wire::CleanupBulkLoadRequest request;
+    request.set_token(token);
+    Fill(request.mutable_region(), region);
+    Ask<wire::Empty>(router_->Links(), {region.server}, "CleanupBulkLoad", request);
+  });
+}
+
+}  // namespace forager::hbase

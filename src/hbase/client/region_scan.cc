@@ -1,0 +1,112 @@
+#include "hbase/client/region_scan.h"
+
+#include <algorithm>
+
+#include "hbase/client/wire.h"
+
+namespace forager::hbase {
+namespace {
+
+// Large enough to hide a call's cost, and small enough to stay in the processor's cache on both sides.
+constexpr uint64_t kReplyBytes = 2 << 20;
+
+// A bound longer than any key is the same as its first part, with the opposite rule for equality.
+void FillBounds(wire::Scan& scan, const KeyRange& keys) {
+  // Only a scan from a row to that same row is checked against Bloom filters.
+  const bool one_row = keys.IsOneRow() && !keys.start.empty();
+  scan.set_start(keys.start.substr(0, kMaxRowBytes));
+  scan.set_include_start(keys.start.size() <= kMaxRowBytes);
+  scan.set_stop((one_row ? keys.start : keys.end).substr(0, kMaxRowBytes));
+  scan.set_include_stop(one_row || keys.end.size() > kMaxRowBytes);
+}
+
+void FillSpec(wire::Scan& scan, const ScanSpec& spec) {
+  for (const ScanSpec::Columns& columns : spec.columns) {
+    wire::Scan::Column& column = *scan.add_columns();
+    column.set_family(columns.family);
+    for (const std::string& qualifier : columns.qualifiers) column.add_qualifiers(qualifier);
+  }
+  if (spec.filter) Fill(scan.mutable_filter(), spec.filter->class_name, spec.filter->serialized);
+  if (spec.times) {
+    scan.mutable_time_range()->set_from(spec.times->from);
+    scan.mutable_time_range()->set_to(spec.times->to);
+  }
+  scan.set_cache_blocks(spec.cache_blocks);
+  scan.set_max_result_size(kReplyBytes);
+}
+
+wire::ScanRequest NewRequest(uint64_t sequence, std::optional<uint64_t> limit) {
+  wire::ScanRequest request;
+  request.set_number_of_rows(INT32_MAX);
+  request.set_next_call_seq(sequence);
+  request.set_handles_partials(true);
+  request.set_handles_heartbeats(true);
+  if (limit && *limit <= INT32_MAX) request.set_limit_of_rows(*limit);
+  return request;
+}
+
+}  // namespace
+
+RegionScan::RegionScan(Channels& channels, const Region& region, const KeyRange& keys, const ScanSpec& spec,
+                       Direction direction)
+    : channels_(channels), server_{region.server}, limit_(spec.limit) {
+  wire::ScanRequest request = NewRequest(sequence_++, limit_);
+  Fill(request.mutable_region(), region);
+  FillBounds(*request.mutable_scan(), keys);
+  FillSpec(*request.mutable_scan(), spec);
+  request.mutable_scan()->set_reversed(direction == Direction::kBackward);
+  call_.emplace(channels_, server_, "Scan", request);
+}
+
+RegionScan::~RegionScan() {
+  try {
+    if (call_) Close();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the server drops the scanner when its lease ends
+  }
+}
+
+RegionScan::Status RegionScan::Receive(RowBuffer& rows) {
+  Call call = *std::move(call_);
+  call_.reset();
+  wire::ScanResponse response;
+  call.Finish(response, &rows.BeginReply());
+
+  // This is what a scanner that the server has closed answers.
+  if (!response.has_more_results_in_region()) {
+    throw CallFailure(server_.Text() + " lost a scanner", CallFailure::Cause::kUnknown);
+  }
+  const auto& partial = response.partial_per_result();
+  const bool unfinished = !partial.empty() && *partial.rbegin();
+  if (std::ranges::count(partial, true) > (unfinished ? 1 : 0)) Fail("{} cut a row within a reply", server_.Text());
+  rows.EndReply({response.cells_per_result().data(), static_cast<size_t>(response.cells_per_result_size())},
+                unfinished);
+
+  const bool scan_ended = response.has_more_results() && !response.more_results();
+  if (scan_ended || !response.more_results_in_region()) {
+    rows.EndRow();
+    return scan_ended ? Status::kScanEnded : Status::kRegionEnded;
+  }
+  scanner_id_ = response.scanner_id();
+  AskForMore();
+  return Status::kMore;
+}
+
+void RegionScan::AskForMore() {
+  wire::ScanRequest request = NewRequest(sequence_++, limit_);
+  request.set_scanner_id(scanner_id_);
+  call_.emplace(channels_, server_, "Scan", request);
+}
+
+void RegionScan::Close() {
+  constexpr Duration kBriefly(500);
+  wire::ScanResponse response;
+  CellBuffer unwanted;
+  call_->Finish(response, &unwanted, kBriefly);
+  if (!response.more_results() || !response.more_results_in_region()) return;
+  wire::ScanRequest request;
+  request.set_scanner_id(response.scanner_id());
+  request.set_close_scanner(true);
+  Call(channels_, server_, "Scan", request, {}, kBriefly).Finish(response);
+}
+
+}  // namespace forager::hbase

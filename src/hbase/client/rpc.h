@@ -1,0 +1,101 @@
+// Calls to HBase's servers. A connection carries one call at a time, and a call blocks only when its reply is asked
+// for, so a thread overlaps its work with the server's by making the call early.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "base/settings.h"
+#include "hbase/client/failures.h"
+#include "io/socket.h"
+
+namespace google::protobuf {
+class MessageLite;
+}
+
+namespace forager::hbase {
+
+using Message = google::protobuf::MessageLite;
+
+enum class Service { kClient, kAdmin, kMaster };
+
+struct Endpoint {
+  io::Address address;
+  Service service = Service::kClient;
+
+  // "the HBase master host:16000"
+  std::string Text() const;
+
+  auto operator<=>(const Endpoint&) const = default;
+};
+
+// Cell blocks as they arrive. `storage` only grows, so that it is neither allocated nor cleared for each reply.
+struct CellBuffer {
+  std::string storage;
+  size_t size = 0;
+};
+
+// The idle connections to a cluster, and the terms on which to wait for it. Thread-safe.
+class Channels {
+ public:
+  explicit Channels(const Settings& settings);
+
+  // The deadline of a whole operation, with its retries.
+  Duration Patience() const { return patience_; }
+
+  // The same once a server with this service has answered. Until then it is short: silence means wrong settings.
+  Duration PatienceWith(Service service) const { return HasAnswered(service) ? patience_ : kFirstContactPatience; }
+
+ private:
+  friend class Call;
+
+  bool HasAnswered(Service service) const { return service == Service::kMaster ? master_ : region_server_; }
+  Duration Timeout(Service service) const;
+  std::unique_ptr<io::Socket> Take(const Endpoint& endpoint);
+  std::unique_ptr<io::Socket> Connect(const Endpoint& endpoint);
+  void Return(const Endpoint& endpoint, std::unique_ptr<io::Socket> socket);
+
+  Duration patience_;
+  Duration timeout_;
+  std::string user_;
+  std::atomic<bool> master_ = false;
+  std::atomic<bool> region_server_ = false;
+
+  std::mutex mutex_;  // guards what follows
+  std::multimap<Endpoint, std::unique_ptr<io::Socket>> idle_;
+  std::set<std::string> known_hosts_;  // those that have answered
+};
+
+// One request under way. Both steps throw CallFailure or RemoteError.
+class Call {
+ public:
+  // Sends the request. The default `timeout` is hbase.rpc.timeout.
+  Call(Channels& channels, Endpoint endpoint, std::string_view method, const Message& request,
+       std::string_view cells = {}, std::optional<Duration> timeout = {});
+
+  // Waits for the reply, and appends its cells to `cells`.
+  void Finish(Message& response, CellBuffer* cells = nullptr, std::optional<Duration> timeout = {});
+
+ private:
+  std::string ReceiveDelimited(size_t limit);
+  [[noreturn]] void FailWith(const io::SocketError& error, CallFailure::Cause cause);
+
+  Channels& channels_;
+  Endpoint endpoint_;
+  Duration timeout_;
+  std::unique_ptr<io::Socket> socket_;
+};
+
+template <typename Response>
+Response Ask(Channels& channels, const Endpoint& endpoint, std::string_view method, const Message& request) {
+  Response response;
+  Call(channels, endpoint, method, request).Finish(response);
+  return response;
+}
+
+}  // namespace forager::hbase
