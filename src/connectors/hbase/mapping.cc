@@ -68,11 +68,6 @@ void RefuseJavaClasses(const Settings& properties) {
   }
 }
 
-hbase::TableName HBaseName(const Table& table, const Settings& properties) {
-  const std::string name = properties.Get("hbase.table.name", ToLower(table.DisplayName()));
-  return WithContext("hbase.table.name", [&] { return hbase::TableName::Parse(Trim(name)); });
-}
-
 class Parser {
  public:
   explicit Parser(Mapping& mapping)
@@ -195,10 +190,15 @@ void AddEntries(Parser& parser, const std::vector<Column>& columns, const Entrie
 
 }  // namespace
 
+hbase::TableName HBaseName(const Table& table) {
+  const std::string name = table.AllProperties().Get("hbase.table.name", ToLower(table.DisplayName()));
+  return WithContext("hbase.table.name", [&] { return hbase::TableName::Parse(Trim(name)); });
+}
+
 Mapping ParseMapping(const Table& table) {
   Mapping mapping{.properties = table.AllProperties()};
   RefuseJavaClasses(mapping.properties);
-  mapping.table = HBaseName(table, mapping.properties);
+  mapping.table = HBaseName(table);
   mapping.hide_prefix = mapping.properties.GetBool("hbase.columns.mapping.prefix.hide", false);
   const std::optional<std::string> text = mapping.properties.Find("hbase.columns.mapping");
   Parser parser(mapping);

@@ -39,6 +39,9 @@ struct Mapping {
   Settings properties;                // Table::AllProperties()
 };
 
+// hbase.table.name, or else the table's own name.
+hbase::TableName HBaseName(const Table& table);
+
 // Throws an Error that shows the columns beside the entries if they do not fit.
 Mapping ParseMapping(const Table& table);
 

@@ -22,11 +22,11 @@ struct Scan {
   auto Diagnosing(Action&& action) const {
     try {
       return action();
-    } catch (const hbase::MissingTable&) {
-      DescribeForRead(cluster, mapping);
-      throw;
+    } catch (const hbase::MissingTable& error) {
+      DescribeIfPresent(cluster, mapping);
+      Fail("{}; check hbase.table.name", error.what());
     } catch (const hbase::RemoteError& error) {
-      if (error.exception == "NoSuchColumnFamilyException") DescribeForRead(cluster, mapping);
+      if (error.exception == "NoSuchColumnFamilyException") DescribeIfPresent(cluster, mapping);
       Fail("cannot scan the HBase table {}: {}", mapping.table.Text(), error.what());
     }
   }

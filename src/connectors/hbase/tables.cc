@@ -52,6 +52,17 @@ std::string BinaryKey(const Mapping& mapping, std::string_view text) {
   }
 }
 
+void CheckFamilies(const Mapping& mapping, const hbase::Schema& schema) {
+  for (const std::string& family : mapping.families) {
+    if (schema.FindFamily(family) != nullptr) continue;
+    std::vector<std::string> present;
+    present.reserve(schema.families.size());
+    for (const hbase::Family& other : schema.families) present.push_back(other.name);
+    Fail("the HBase table {} has no column family {}, only {}; check hbase.columns.mapping", mapping.table.Text(),
+         Quote(family), Join(present, ", "));
+  }
+}
+
 }  // namespace
 
 hbase::Schema NewSchema(const Mapping& mapping) {
@@ -79,47 +90,26 @@ std::vector<std::string> DeclaredSplitKeys(const Mapping& mapping) {
   return keys;
 }
 
-void CheckNamespace(hbase::Cluster& cluster, const hbase::TableName& table) {
-  if (cluster.HasNamespace(table.space)) return;
-  Fail("the HBase namespace {} of the table {} does not exist; check hbase.table.name, or make it in the HBase shell",
-       table.space, table.Text());
-}
-
 void CreateTable(hbase::Cluster& cluster, const Mapping& mapping, std::span<const std::string> split_keys) {
-  CheckNamespace(cluster, mapping.table);
   WithContext("cannot create the HBase table " + mapping.table.Text(),
               [&] { cluster.Create(mapping.table, NewSchema(mapping), split_keys); });
 }
 
-void CheckFamilies(const Mapping& mapping, const hbase::Schema& schema) {
-  for (const std::string& family : mapping.families) {
-    if (schema.FindFamily(family) != nullptr) continue;
-    std::vector<std::string> present;
-    present.reserve(schema.families.size());
-    for (const hbase::Family& other : schema.families) present.push_back(other.name);
-    Fail("the HBase table {} has no column family {}, only {}; check hbase.columns.mapping", mapping.table.Text(),
-         Quote(family), Join(present, ", "));
-  }
-}
-
-hbase::Schema DescribeForRead(hbase::Cluster& cluster, const Mapping& mapping) {
+std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Mapping& mapping) {
   std::optional<hbase::Schema> schema = cluster.Describe(mapping.table);
-  if (!schema) {
-    CheckNamespace(cluster, mapping.table);
-    Fail("the HBase table {} does not exist; check hbase.table.name", mapping.table.Text());
+  if (schema) {
+    CheckFamilies(mapping, *schema);
+  } else if (!cluster.HasNamespace(mapping.table.space)) {
+    Fail("the HBase namespace {} of the table {} does not exist; check hbase.table.name, or make it in the HBase shell",
+         mapping.table.space, mapping.table.Text());
   }
-  CheckFamilies(mapping, *schema);
-  return *std::move(schema);
+  return schema;
 }
 
-hbase::Schema DescribeForWrite(hbase::Cluster& cluster, const Mapping& mapping, const Context& context) {
-  if (std::optional<hbase::Schema> schema = cluster.Describe(mapping.table)) {
-    CheckFamilies(mapping, *schema);
-    return *std::move(schema);
-  }
-  CreateTable(cluster, mapping, DeclaredSplitKeys(mapping));
-  context.note(fmt::format("created the HBase table {}, which did not exist", mapping.table.Text()));
-  return DescribeForRead(cluster, mapping);
+std::vector<std::string> SplitKeysOf(std::span<const hbase::Region> regions) {
+  std::vector<std::string> keys;
+  for (const hbase::Region& region : regions.subspan(1)) keys.push_back(region.keys.start);
+  return keys;
 }
 
 }  // namespace forager::connectors

@@ -1,11 +1,11 @@
 // The HBase table behind a mapping.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "base/context.h"
 #include "connectors/hbase/mapping.h"
 #include "hbase/client/cluster.h"
 
@@ -17,19 +17,13 @@ hbase::Schema NewSchema(const Mapping& mapping);
 // The row keys of hbase.table.splitkey, rising.
 std::vector<std::string> DeclaredSplitKeys(const Mapping& mapping);
 
-// Throws an Error if the namespace of `table` is missing.
-void CheckNamespace(hbase::Cluster& cluster, const hbase::TableName& table);
-
 // Makes the table with NewSchema(). `split_keys` rise, and none is empty.
 void CreateTable(hbase::Cluster& cluster, const Mapping& mapping, std::span<const std::string> split_keys);
 
-// Throws an Error that names a mapped family which `schema` lacks.
-void CheckFamilies(const Mapping& mapping, const hbase::Schema& schema);
+// Nothing if the table is yet to be made. A missing namespace or mapped family is an Error that names it.
+std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Mapping& mapping);
 
-// The definition of a table that is about to be read. A missing namespace, table or mapped family is an Error.
-hbase::Schema DescribeForRead(hbase::Cluster& cluster, const Mapping& mapping);
-
-// The same for one that is about to be written, but a missing table is made, with a note.
-hbase::Schema DescribeForWrite(hbase::Cluster& cluster, const Mapping& mapping, const Context& context);
+// The keys at which all but the first of `regions` start.
+std::vector<std::string> SplitKeysOf(std::span<const hbase::Region> regions);
 
 }  // namespace forager::connectors

@@ -8,6 +8,7 @@
 #include "base/retry.h"
 #include "base/text.h"
 #include "connectors/hbase/bulk/load_account.h"
+#include "connectors/hbase/tables.h"
 
 namespace forager::connectors {
 namespace {
@@ -130,12 +131,6 @@ void LoadFiles(const LoadJob& job, std::span<const StagedFile> files) {
     if (!job.reports_progress) throw;
     Fail("{}\n{}", error.what(), Aftermath(job, account));
   }
-}
-
-std::vector<std::string> SplitKeysOf(std::span<const hbase::Region> regions) {
-  std::vector<std::string> keys;
-  for (const hbase::Region& region : regions.subspan(1)) keys.push_back(region.keys.start);
-  return keys;
 }
 
 }  // namespace forager::connectors

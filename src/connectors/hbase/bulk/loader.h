@@ -20,7 +20,4 @@ struct LoadJob {
 // region are cut anew.
 void LoadFiles(const LoadJob& job, std::span<const StagedFile> files);
 
-// The keys at which all but the first of `regions` start.
-std::vector<std::string> SplitKeysOf(std::span<const hbase::Region> regions);
-
 }  // namespace forager::connectors

@@ -35,14 +35,6 @@ std::optional<size_t> WantedRegionCount(const Mapping& mapping, const Settings& 
   return count;
 }
 
-// Nothing if the table is yet to be made.
-std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Mapping& mapping) {
-  auto schema = cluster.Describe(mapping.table);
-  if (schema) CheckFamilies(mapping, *schema);
-  if (!schema && !cluster.HasNamespace(mapping.table.space)) DescribeForRead(cluster, mapping);
-  return schema;
-}
-
 class BulkSink : public Sink {
  public:
   BulkSink(const Context& context, hbase::Cluster& cluster, const Table& table, const WriteRequest& request)
@@ -53,7 +45,8 @@ class BulkSink : public Sink {
         wanted_regions_(WantedRegionCount(mapping_, context.settings)),
         schema_(DescribeIfPresent(cluster, mapping_)),
         rules_(RulesFor(mapping_, schema_ ? *schema_ : NewSchema(mapping_), context)),
-        sorter_(mapping_, {.timestamp = CurrentTimestamp(), .max_cell_bytes = kLargestCell}, request.memory, context) {
+        sorter_(mapping_, {.timestamp = hbase::CurrentTimestamp(), .max_cell_bytes = kLargestCell}, request.memory,
+                context) {
     // Whatever can be wrong with the table or the folders shows before any row is read.
     split_keys_ = schema_ ? SplitKeysOf(cluster.Regions(mapping_.table)) : DeclaredSplitKeys(mapping_);
     if (GeneratesHFiles(context.settings)) {

@@ -1,0 +1,122 @@
+#include "connectors/hbase/connector.h"
+
+#include <mutex>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "connectors/hbase/bulk/sink.h"
+#include "connectors/hbase/put_sink.h"
+#include "connectors/hbase/row_encoder.h"
+#include "connectors/hbase/scan.h"
+#include "connectors/hbase/tables.h"
+#include "types/storage_classes.h"
+
+namespace forager::connectors {
+namespace {
+
+constexpr std::string_view kPurge = "external.table.purge";
+
+void RefuseFileClauses(const Table& table) {
+  if (!table.storage.location.empty()) Fail("an HBase table has no LOCATION; name it with 'hbase.table.name' instead");
+  if (!table.partition_columns.empty()) Fail("an HBase table cannot be PARTITIONED; put those columns in its row key");
+  if (table.buckets) Fail("an HBase table cannot be CLUSTERED; divide it with 'hbase.table.splitkey' instead");
+}
+
+class HBaseConnector : public Connector {
+ public:
+  explicit HBaseConnector(const Context& context) : context_(context) {}
+
+  void Prepare(Table& table) override {
+    RefuseFileClauses(table);
+    const Mapping mapping = ParseMapping(table);
+    const hbase::Schema declared = NewSchema(mapping);
+    const std::vector<std::string> split_keys = DeclaredSplitKeys(mapping);
+    // Making an encoder checks the text properties, and that there are separators for every level of the types.
+    const RowEncoder check(mapping, {});
+    table.storage.serde = kHBaseSerDe;
+    table.properties.Set("hbase.table.name", mapping.table.Text());
+    if (const std::optional<hbase::Schema> present = DescribeIfPresent(Cluster(), mapping)) {
+      Attach(table, mapping.table);
+      NoteUnusedSplitKeys(mapping.table, split_keys);
+      NoteUnusedAttributes(mapping.table, declared, *present);
+    }
+  }
+
+  void Create(const Table& table) override {
+    if (!table.OwnsData()) return;
+    const Mapping mapping = ParseMapping(table);
+    CreateTable(Cluster(), mapping, DeclaredSplitKeys(mapping));
+  }
+
+  void Drop(const Table& table, std::span<const Partition>, bool) override {
+    const hbase::TableName name = HBaseName(table);
+    WithContext("cannot drop the HBase table " + name.Text(), [&] { Cluster().Drop(name); });
+  }
+
+  void Recover(const Table&, const AddPartitions&) override {}
+
+  std::optional<size_t> KeyColumn(const Table& table) override { return ParseMapping(table).key; }
+
+  ScanPlan PlanScan(const Table& table, const ScanRequest& request) override {
+    if (!Trim(context_.settings.Get("hive.hbase.snapshot.name")).empty()) {
+      Fail("forager cannot read HBase snapshots; SET hive.hbase.snapshot.name= to read the live table");
+    }
+    return PlanHBaseScan(Cluster(), ParseMapping(table), request);
+  }
+
+  std::unique_ptr<Sink> OpenSink(const Table& table, const WriteRequest& request) override {
+    return WantsBulkSink(context_.settings, request) ? OpenBulkSink(context_, Cluster(), table, request)
+                                                     : OpenPutSink(context_, Cluster(), table, request);
+  }
+
+ private:
+  hbase::Cluster& Cluster() {
+    const std::lock_guard lock(mutex_);
+    return cluster_ ? *cluster_ : cluster_.emplace(context_.settings);
+  }
+
+  // A table that this statement did not make is not one for DROP to delete.
+  void Attach(Table& table, const hbase::TableName& name) const {
+    if (!table.OwnsData()) return;
+    table.external = true;
+    table.properties.Erase(std::string(kPurge));
+    context_.note(
+        fmt::format("the HBase table {} exists, so {} is attached to it as an external table: DROP TABLE "
+                    "will leave its data",
+                    name.Text(), table.DisplayName()));
+  }
+
+  void NoteUnusedSplitKeys(const hbase::TableName& name, const std::vector<std::string>& split_keys) {
+    if (split_keys.empty()) return;
+    const std::vector<std::string> present = SplitKeysOf(Cluster().Regions(name));
+    if (present == split_keys) return;
+    context_.note(
+        fmt::format("the split keys of hbase.table.splitkey are unused: the HBase table {} exists, and keeps "
+                    "its {}",
+                    name.Text(), Counted(present.size() + 1, "region")));
+  }
+
+  void NoteUnusedAttributes(const hbase::TableName& name, const hbase::Schema& declared,
+                            const hbase::Schema& present) const {
+    for (const hbase::Family& family : declared.families) {
+      for (const auto& [attribute, value] : family.attributes.Entries()) {
+        const std::string kept = present.FindFamily(family.name)->attributes.Get(attribute, "its default");
+        if (EqualsIgnoreCase(kept, value)) continue;
+        context_.note(fmt::format("{}={} is unused: the HBase table {} exists, and its family {} keeps {}", attribute,
+                                  value, name.Text(), family.name, kept));
+      }
+    }
+  }
+
+  const Context& context_;
+  std::mutex mutex_;
+  std::optional<hbase::Cluster> cluster_;  // made on first use, so that a fault of the definition shows without one
+};
+
+}  // namespace
+
+std::unique_ptr<Connector> MakeHBaseConnector(const Context& context) {
+  return std::make_unique<HBaseConnector>(context);
+}
+
+}  // namespace forager::connectors

@@ -1,0 +1,124 @@
+#include "connectors/hbase/put_sink.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/cancel.h"
+#include "base/text.h"
+#include "connectors/hbase/sort/row_sorter.h"
+#include "connectors/hbase/tables.h"
+#include "hbase/client/putter.h"
+#include "hbase/client/unlogged_writes.h"
+
+namespace forager::connectors {
+namespace {
+
+// Keeps all threads together under forager.hbase.write.rate.
+class RateCap {
+ public:
+  explicit RateCap(const Settings& settings) : rows_per_second_(settings.GetInt("forager.hbase.write.rate", 0)) {
+    if (rows_per_second_ >= 0) return;
+    Fail("forager.hbase.write.rate is {}; set it to rows a second, or to 0 for no cap", rows_per_second_);
+  }
+
+  // Small batches keep the load even within each second.
+  size_t BatchRows(size_t most) const {
+    return rows_per_second_ == 0 ? most : std::clamp<size_t>(rows_per_second_ / 10, 1, most);
+  }
+
+  void WaitFor(size_t rows) {
+    if (rows_per_second_ == 0) return;
+    const Clock::time_point now = Clock::now();
+    std::unique_lock lock(mutex_);
+    next_ = std::max(next_, now) + Clock::duration(std::chrono::seconds(rows)) / rows_per_second_;
+    const auto wait = std::chrono::ceil<Duration>(next_ - now);
+    lock.unlock();
+    Pause(wait);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  int64_t rows_per_second_;
+  std::mutex mutex_;
+  Clock::time_point next_;  // when the rows admitted so far are paid for
+};
+
+class PutSink : public Sink {
+ public:
+  PutSink(const Context& context, hbase::Cluster& cluster, const Table& table, const WriteRequest& request)
+      : context_(context),
+        cluster_(cluster),
+        mapping_(ParseMapping(table)),
+        rate_(context.settings),
+        schema_(DescribeIfPresent(cluster, mapping_)),
+        sorter_(mapping_, {.timestamp = hbase::kLatestTimestamp, .max_cell_bytes = MaxCellBytes(context.settings)},
+                request.memory, context) {
+    if (!context.settings.GetBool("hive.hbase.wal.enabled", true)) unlogged_.emplace(cluster, mapping_.table);
+    // A disabled table shows before any row is read.
+    if (schema_) cluster.Regions(mapping_.table);
+  }
+
+  std::unique_ptr<Writer> OpenWriter(size_t) override { return sorter_.OpenWriter(); }
+
+  std::vector<Task> PlanFinish() override {
+    sorter_.Finish();
+    if (!schema_) {
+      CreateTable(cluster_, mapping_, DeclaredSplitKeys(mapping_));
+      context_.note(fmt::format("created the HBase table {}, which did not exist", mapping_.table.Text()));
+    }
+    std::vector<Task> tasks;
+    for (hbase::KeyRange& range : sorter_.PlanRanges(SplitKeysOf(cluster_.Regions(mapping_.table)))) {
+      tasks.emplace_back([this, range = std::move(range)] { return Put(range); });
+    }
+    return tasks;
+  }
+
+  void Commit(std::span<const Manifest>) override {
+    if (unlogged_) unlogged_->MakeDurable(context_.threads);
+  }
+
+ private:
+  Manifest Put(const hbase::KeyRange& range) {
+    const std::unique_ptr<SortedRows> rows = sorter_.Read(range);
+    try {
+      hbase::Putter putter(cluster_, mapping_.table, PutOptions());
+      for (auto cells = rows->Next(); !cells.empty(); cells = rows->Next()) putter.Put(cells);
+      putter.Finish();
+    } catch (const Error& error) {
+      Fail("cannot write to the HBase table {}, which may now hold some of the rows: {}", mapping_.table.Text(),
+           error.what());
+    }
+    return rows->Counts();
+  }
+
+  hbase::Putter::Options PutOptions() {
+    hbase::Putter::Options options;
+    if (schema_ && schema_->attributes.Get("DURABILITY") == "FSYNC_WAL")
+      options.durability = hbase::Durability::kFsyncWal;
+    if (unlogged_) options.durability = hbase::Durability::kSkipWal;
+    options.batch_rows = rate_.BatchRows(options.batch_rows);
+    options.before_send = [this](const hbase::Region& region, size_t rows) {
+      rate_.WaitFor(rows);
+      if (unlogged_) unlogged_->Expect(region);
+    };
+    return options;
+  }
+
+  const Context& context_;
+  hbase::Cluster& cluster_;
+  Mapping mapping_;
+  RateCap rate_;
+  std::optional<hbase::Schema> schema_;  // nothing if the table is yet to be made
+  RowSorter sorter_;
+  std::optional<hbase::UnloggedWrites> unlogged_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> OpenPutSink(const Context& context, hbase::Cluster& cluster, const Table& table,
+                                  const WriteRequest& request) {
+  return std::make_unique<PutSink>(context, cluster, table, request);
+}
+
+}  // namespace forager::connectors
