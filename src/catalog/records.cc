@@ -67,7 +67,7 @@ struct Writer {
 
   template <Structure T>
   void Put(const T& value) {
-    std::apply([this](const auto&... fields) { (Put(fields), ...); }, Fields(value));
+    std::apply([this](const auto&... fields) { (this->Put(fields), ...); }, Fields(value));
   }
 
   std::string record;
@@ -128,7 +128,7 @@ struct Reader {
   void Get(T& value) {
     constexpr int kMaxDepth = 1000;
     Require(++depth < kMaxDepth);
-    std::apply([this](auto&... fields) { (Get(fields), ...); }, Fields(value));
+    std::apply([this](auto&... fields) { (this->Get(fields), ...); }, Fields(value));
     --depth;
   }
 

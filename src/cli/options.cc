@@ -34,7 +34,6 @@ void Declare(CLI::App& app, Options& options, RawOptions& raw) {
   const auto add = [&](const char* names, auto& target, const char* value, const char* help) {
     return app.add_option(names, target, help)->option_text(value)->allow_extra_args(false);
   };
-  app.allow_non_standard_option_names();  // Hive takes its long flags with one dash too.
   app.footer(kFooter);
   app.set_help_flag("-h,-H,--help", "Print this help");
   app.set_version_flag("--version", "forager " FORAGER_VERSION, "Print the version");
@@ -42,13 +41,24 @@ void Declare(CLI::App& app, Options& options, RawOptions& raw) {
   add("-f", options.file, "FILE", "Run this script")->check(CLI::ExistingFile)->excludes(statements);
   add("-i", options.init_files, "FILE", "Run this script first")->check(CLI::ExistingFile);
   add("--database", options.database, "NAME", "Start in this database");
-  add("--hiveconf,-hiveconf", raw.settings, "NAME=VALUE", "Change a setting");
-  add("-d,--define,--hivevar,-hivevar", raw.variables, "NAME=VALUE", "Give ${NAME} a value");
+  add("--hiveconf", raw.settings, "NAME=VALUE", "Change a setting");
+  add("-d,--define,--hivevar", raw.variables, "NAME=VALUE", "Give ${NAME} a value");
   add("--warehouse", options.warehouse, "DIR", "The catalog and its tables (./forager-warehouse)");
   add("--threads", raw.threads, "N", "Threads that move rows (all cores)");
   add("--memory", raw.memory, "SIZE", "Memory to use before spilling to disk (2GB)");
   add("--report", options.report, "FILE", "Write an account of the run as JSON");
   app.add_flag("-S,--silent", options.silent, "Hide the progress bar and the counts");
+}
+
+// Hive takes its long flags with one dash too. CLI11 wants the last argument first.
+std::vector<std::string> ReversedArguments(int argc, const char* const* argv) {
+  constexpr std::string_view kHiveFlags[] = {"-hiveconf", "-hivevar", "-define", "-database"};
+  std::vector<std::string> arguments;
+  for (int i = argc - 1; i > 0; --i) {
+    const std::string argument = argv[i];
+    arguments.push_back(std::ranges::count(kHiveFlags, argument) > 0 ? "-" + argument : argument);
+  }
+  return arguments;
 }
 
 void Assign(const std::vector<std::string>& pairs, std::string_view flag, std::string_view prefix, Settings& settings) {
@@ -103,7 +113,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
   RawOptions raw;
   Declare(app, options, raw);
   try {
-    app.parse(argc, argv);
+    app.parse(ReversedArguments(argc, argv));
     // An unset shell variable must not quietly turn into the default.
     for (const char* flag : {"-f", "--database", "--warehouse", "--threads", "--report"}) {
       if (app.count(flag) > 0 && app[flag]->results().front().empty()) Fail("the value of {} is empty", flag);

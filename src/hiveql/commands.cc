@@ -59,17 +59,17 @@ void ReadArgument(std::string_view text, Command& command) {
   }
 }
 
+bool StartsStatement(std::string_view line) {
+  constexpr std::string_view kVerbs[] = {"set",  "add",  "use",  "select",   "insert", "create", "drop",     "alter",
+                                         "load", "with", "from", "truncate", "msck",   "show",   "describe", "explain"};
+  line = Trim(line);
+  return std::ranges::count(kVerbs, ToLower(line.substr(0, line.find_first_of(" \t")))) > 0;
+}
+
 // Without its semicolon a command would swallow the statement on the next line.
 bool RunsOn(std::string_view argument) {
   const std::vector<std::string_view> lines = SplitAt(argument, '\n');
-  return std::any_of(lines.begin() + 1, lines.end(), [](std::string_view line) {
-    constexpr std::string_view kVerbs[] = {"set",  "add",   "use",      "select", "insert", "create",
-                                           "drop", "alter", "load",     "with",   "from",   "truncate",
-                                           "msck", "show",  "describe", "explain"};
-    return std::ranges::any_of(kVerbs, [&](std::string_view verb) {
-      return ToLower(Trim(line)).starts_with(std::string(verb) + " ") || EqualsIgnoreCase(Trim(line), verb);
-    });
-  });
+  return std::any_of(lines.begin() + 1, lines.end(), StartsStatement);
 }
 
 }  // namespace
