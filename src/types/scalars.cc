@@ -46,7 +46,7 @@ int TakeNumber(std::string_view& text, size_t least, size_t most) {
   return size >= least ? number : -1;
 }
 
-std::optional<int32_t> TakeDate(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<int32_t> TakeDate(std::string_view& text) {
   const int year = TakeNumber(text, 4, 4);
   const int month = Take(text, '-') ? TakeNumber(text, 1, 2) : -1;
   const int day = Take(text, '-') ? TakeNumber(text, 1, 2) : -1;
@@ -56,7 +56,7 @@ std::optional<int32_t> TakeDate(std::string_view& text) {
 }
 
 // Nanoseconds from H:m[:s[.f]].
-std::optional<int64_t> TakeTime(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<int64_t> TakeTime(std::string_view& text) {
   const int hour = TakeNumber(text, 1, 2);
   const int minute = Take(text, ':') ? TakeNumber(text, 1, 2) : -1;
   const bool has_second = Take(text, ':');

@@ -12,7 +12,7 @@ namespace forager::formats {
 namespace {
 
 // An empty null format is how a table says that '' and NULL are the same to it.
-void CheckNotNullFormat(std::string_view text, const TextOptions& options) {
+inline void CheckNotNullFormat(std::string_view text, const TextOptions& options) {
   if (text == options.null_format && !text.empty() && options.reads_null_format) {
     Fail("would read back as NULL; give the table another 'serialization.null.format'");
   }
@@ -64,16 +64,17 @@ class ValueWriter {
  private:
   void ChooseEscapes() {
     escapes_.resize(256);
-    for (const char c : options_.separators + *options_.escape) escapes_[static_cast<uint8_t>(c)] = c;
+    const auto add = [&](uint8_t byte, uint8_t letter) { escapes_[byte] = 0x100 | letter; };
+    for (const char c : options_.separators + *options_.escape) add(c, c);
     if (!options_.escape_line_ends) return;
-    escapes_['\n'] = 'n';
-    escapes_['\r'] = 'r';
+    add('\n', 'n');
+    add('\r', 'r');
   }
 
   void AppendLeaf(std::string& out, size_t row) {
-    if (!escapes_.empty()) return AppendEscaped(out, row);
     const size_t start = out.size();
     AppendPrimitive(out, *values_, row, type_);
+    if (!escapes_.empty()) return Escape(out, start);
     if (type_.kind != TypeKind::kDate && type_.kind != TypeKind::kTimestamp) return;
     if (out[start] == '+' || out[start] == '-') Fail("has a year outside 0 to 9999, which text cannot hold");
     if (timestamps_ && (*timestamps_)(std::string_view(out).substr(start)) != LoadInteger(*values_, row)) {
@@ -81,17 +82,17 @@ class ValueWriter {
     }
   }
 
-  void AppendEscaped(std::string& out, size_t row) {
-    plain_.clear();
-    AppendPrimitive(plain_, *values_, row, type_);
-    size_t done = 0;
-    for (size_t i = 0; i < plain_.size(); ++i) {
-      if (const std::optional<char> letter = escapes_[static_cast<uint8_t>(plain_[i])]) {
-        out.append(plain_, done, i - done).append({*options_.escape, *letter});
-        done = i + 1;
-      }
+  void Escape(std::string& out, size_t start) {
+    unsigned needed = 0;
+    for (const char c : std::string_view(out).substr(start)) needed |= escapes_[static_cast<uint8_t>(c)];
+    if (needed == 0) return;
+    plain_.assign(out, start);
+    out.resize(start);
+    for (const char c : plain_) {
+      const uint16_t escaped = escapes_[static_cast<uint8_t>(c)];
+      if (escaped != 0) out.push_back(*options_.escape);
+      out.push_back(escaped != 0 ? static_cast<char>(escaped) : c);
     }
-    out.append(plain_, done);
   }
 
   void AppendList(std::string& out, size_t row) {
@@ -152,7 +153,7 @@ class ValueWriter {
   char separator_ = 0;
   char key_separator_ = 0;
   std::vector<ValueWriter> children_;
-  std::vector<std::optional<char>> escapes_;  // for each byte, what follows the escape byte in its place
+  std::vector<uint16_t> escapes_;  // for each byte: 0, or 0x100 and what follows the escape byte in its place
   std::optional<TimestampParser> timestamps_;
   Vector* values_ = nullptr;
   std::string plain_;

@@ -3,6 +3,7 @@
 #include <simdutf.h>
 
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "base/error.h"
@@ -96,6 +97,37 @@ std::optional<bool> ParseBoolean(std::string_view text, bool extended) {
   return EqualsIgnoreCase(text, "false") ? std::optional(false) : std::nullopt;
 }
 
+template <typename T>
+uint64_t Load(const char* from) {
+  T value;
+  std::memcpy(&value, from, sizeof(T));
+  return value;
+}
+
+// Borrow() for a hot loop: a short string is gathered in registers by loads that overlap, and not by memcpy.
+// A string_t is a 32-bit size, 4 bytes of the string, and then its other bytes, padded with zeros, or its address.
+[[gnu::always_inline]] inline void Point(string_t& value, std::string_view text) {
+  static_assert(sizeof(string_t) == 16 && string_t::INLINE_LENGTH == 12 && string_t::PREFIX_LENGTH == 4);
+  const char* data = text.data();
+  const size_t size = text.size();
+  uint64_t prefix = 0;
+  uint64_t rest = 0;
+  if (size > 12) {
+    rest = reinterpret_cast<uintptr_t>(data);
+  } else if (size >= 8) {
+    rest = Load<uint64_t>(data + size - 8) >> 8 * (12 - size);
+  } else if (size >= 4) {
+    rest = Load<uint32_t>(data + size - 4) >> 8 * (8 - size);
+  } else if (size > 0) {
+    for (const size_t i : {size_t{0}, size / 2, size - 1}) prefix |= Load<uint8_t>(data + i) << 8 * i;
+  }
+  if (size >= 4) prefix = Load<uint32_t>(data);
+  const uint64_t head = size | prefix << 32;
+  char* bytes = reinterpret_cast<char*>(&value);
+  std::memcpy(bytes, &head, 8);
+  std::memcpy(bytes + 8, &rest, 8);
+}
+
 // As in Hive, what is not Base64 is taken as it is.
 bool ReadBinary(std::string_view text, string_t& value, Vector& owner) {
   string_t room =
@@ -134,7 +166,11 @@ class TextReader {
       if (text.find_first_not_of(' ', kept.size()) != std::string_view::npos) return false;
       text = kind_ == TypeKind::kChar ? kept.substr(0, kept.find_last_not_of(' ') + 1) : kept;
     }
-    value = escaped ? Keep(owner, text) : Borrow(text);
+    if (escaped) {
+      value = Keep(owner, text);
+    } else {
+      Point(value, text);
+    }
     return true;
   }
 
@@ -186,7 +222,7 @@ std::unique_ptr<Decoder> MakePrimitiveDecoder(const Type& type, const TextOption
   using Text = std::string_view;
   if (type.kind == TypeKind::kString && !options.escape) {
     return Reading<string_t>(type, options, [](Text text, string_t& value, Vector&) {
-      value = Borrow(text);
+      Point(value, text);
       return true;
     });
   }

@@ -75,7 +75,7 @@ void LineScanner::FindLines(size_t from) {
   for (size_t end = 0; (end = std::min(lf, cr)) != std::string_view::npos;) {
     const uint64_t offset = buffer_offset_ + end;
     const bool ends_crlf = after_cr_ && end == lf && offset == open_line_;
-    if (!ends_crlf) lines_.push_back({open_line_, offset});
+    if (!ends_crlf) lines_.emplace_back(open_line_, offset);
     open_line_ = offset + 1;
     after_cr_ = end == cr;
     (after_cr_ ? cr : lf) = text.find(text[end], end + 1);

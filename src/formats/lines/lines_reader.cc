@@ -111,7 +111,7 @@ class LinesFile::Range : public BatchReader {
         ++batch.skipped;
       } else {
         batch.positions[records_.size()] = line.offset - begin_;
-        records_.push_back(line.text);
+        records_.emplace_back(line.text.data(), line.text.size());
       }
       return records_.size() < kBatchRows;
     };

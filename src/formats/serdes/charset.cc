@@ -1,59 +1,17 @@
 // serialization.encoding. Whole records are converted, so that a character whose second byte equals a delimiter or an
 // escape, as in GBK, is never taken for one. No supported charset has LF or CR within a character.
-#include <iconv.h>
 #include <simdutf.h>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/encodings/printed.h"
+#include "formats/serdes/converter.h"
 #include "formats/serdes/record_buffer.h"
 #include "formats/serdes/serdes.h"
 #include "types/vectors.h"
 
 namespace forager::formats {
 namespace {
-
-class Converter {
- public:
-  static Converter From(const std::string& charset) { return {charset.c_str(), "UTF-8", charset}; }
-  static Converter To(const std::string& charset) { return {"UTF-8", charset.c_str(), charset}; }
-
-  // False, with nothing appended, if `text` has no exact counterpart.
-  bool Append(std::string_view text, std::string& out) {
-    if (!simdutf::validate_ascii(text.data(), text.size())) return Convert(text, out);
-    out.append(text);
-    return true;
-  }
-
-  bool Convert(std::string_view text, std::string& out) {
-    constexpr size_t kMostGrowth = 4;
-    const size_t start = out.size();
-    out.resize(start + kMostGrowth * text.size());
-    char* from = const_cast<char*>(text.data());
-    char* to = out.data() + start;
-    size_t left = text.size();
-    size_t room = out.size() - start;
-    const bool exact = iconv(handle_.get(), &from, &left, &to, &room) == 0;
-    const bool flushed = iconv(handle_.get(), nullptr, nullptr, &to, &room) == 0;
-    out.resize(exact && flushed ? out.size() - room : start);
-    return exact && flushed;
-  }
-
- private:
-  struct Close {
-    void operator()(iconv_t handle) const { iconv_close(handle); }
-  };
-
-  Converter(const char* from, const char* to, std::string_view charset) {
-    iconv_t handle = iconv_open(to, from);
-    if (reinterpret_cast<intptr_t>(handle) == -1) {
-      Fail("serialization.encoding is {}; set it to a charset such as UTF-8, GBK or ISO-8859-1", Quote(charset));
-    }
-    handle_.reset(handle);
-  }
-
-  std::unique_ptr<std::remove_pointer_t<iconv_t>, Close> handle_;
-};
 
 class CharsetDecoder : public RowDecoder {
  public:
@@ -142,8 +100,7 @@ class CharsetSerde : public RowSerde {
  public:
   CharsetSerde(std::unique_ptr<RowSerde> serde, std::vector<Column> columns, std::string charset)
       : serde_(std::move(serde)), columns_(std::move(columns)), charset_(std::move(charset)) {
-    constexpr std::string_view kAscii = "a,\n\x1B$B";  // ends in what shifts a charset that has states
-    if (std::string text; !Converter::From(charset_).Convert(kAscii, text) || text != kAscii) {
+    if (!Converter::From(charset_).KeepsAscii()) {
       Fail("serialization.encoding is {}, which does not extend ASCII; convert the files to UTF-8", Quote(charset_));
     }
   }

@@ -63,7 +63,7 @@ size_t FieldSplitter::SplitAtByte(std::string_view record, std::span<std::string
 size_t FieldSplitter::SplitInOrder(std::string_view record, std::span<std::string_view> fields) {
   for (size_t count = 0;; record.remove_prefix(dialect_.delimiter.size())) {
     std::string_view field;
-    const size_t start = dialect_.delimiter == " " ? 0 : record.find_first_not_of(' ');
+    const size_t start = !dialect_.quote || dialect_.delimiter[0] == ' ' ? 0 : record.find_first_not_of(' ');
     if (start < record.size() && record[start] == dialect_.quote) {
       record.remove_prefix(start + 1);
       const std::optional<std::string_view> quoted = TakeQuoted(record);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/serdes/fields.h"
 #include "formats/serdes/serdes.h"
 #include "types/scalars.h"
 
@@ -70,7 +71,7 @@ std::unique_ptr<RowSerde> MakeUtf8Serde(const FormatOptions& options, Framing fr
     return MakeJsonSerde(JsonColumns(options), Unmarked(text));
   }
   if (name == "OpenCSVSerde") {
-    return MakeFieldsSerde(options.columns, Unmarked(text), CsvDialect(options.properties), framing);
+    return MakeFieldsSerde({options.columns, Unmarked(text), CsvDialect(options.properties), framing});
   }
   Dialect dialect{.delimiter = {text.Separator(0)},
                   .escape = text.escape,
@@ -86,7 +87,7 @@ std::unique_ptr<RowSerde> MakeUtf8Serde(const FormatOptions& options, Framing fr
         "OpenCSVSerde and JsonSerDe",
         options.serde);
   }
-  return MakeFieldsSerde(options.columns, text, std::move(dialect), framing);
+  return MakeFieldsSerde({options.columns, text, std::move(dialect), framing});
 }
 
 }  // namespace

@@ -1,18 +1,13 @@
-// The SerDes that MakeRowSerde() chooses from.
+// The SerDes that MakeRowSerde() chooses from, beside those of fields.h.
 #pragma once
 
 #include <memory>
 #include <string>
 
 #include "formats/encodings/hive_text.h"
-#include "formats/serdes/dialect.h"
 #include "formats/serdes/row_serde.h"
 
 namespace forager::formats {
-
-// Fields of Hive's text side by side, as `dialect` joins them.
-std::unique_ptr<RowSerde> MakeFieldsSerde(std::vector<Column> columns, TextOptions text, Dialect dialect,
-                                          Framing framing);
 
 // An object with a member for each column.
 std::unique_ptr<RowSerde> MakeJsonSerde(std::vector<Column> columns, TextOptions text);

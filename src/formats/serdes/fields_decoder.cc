@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "formats/serdes/fields.h"
+#include "formats/serdes/file_shape.h"
+#include "types/vectors.h"
+
+namespace forager::formats {
+namespace {
+
+class FieldsDecoder : public RowDecoder {
+ public:
+  FieldsDecoder(const FieldsLayout& layout, std::span<const size_t> columns, FirstRecords first)
+      : layout_(layout),
+        first_(std::move(first)),
+        splitter_(layout.dialect),
+        fields_(layout.columns.size()),
+        columns_(columns.begin(), columns.end()) {
+    for (const size_t column : columns) decoders_.push_back(MakeTextDecoder(layout.columns[column].type, layout.text));
+  }
+
+  void Decode(std::span<const std::string_view> records, Batch& batch) override {
+    batch.columns.SetCardinality(records.size());
+    if (columns_.empty()) return;
+    // An odd count of cache lines between columns keeps a row's cells out of each other's cache sets.
+    const size_t stride = (records.size() + 7) / 8 * 8 + 4;
+    cells_.resize(std::max(cells_.size(), stride * columns_.size()));
+    splitter_.Release();
+    for (size_t row = 0; row < records.size(); ++row) {
+      Split(records[row], row, batch);
+      for (size_t i = 0; i < columns_.size(); ++i) cells_[i * stride + row] = fields_[columns_[i]];
+    }
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const std::span cells(&cells_[i * stride], records.size());
+      decoders_[i]->Decode(cells, batch.columns.data[i], [&](size_t row, std::string problem) {
+        batch.bad_values.push_back({row, i, std::string(cells[row]), std::move(problem)});
+      });
+    }
+  }
+
+ private:
+  // Nothing tells which field a stray delimiter is in, so all fields of a bad record are NULL.
+  void Split(std::string_view record, size_t row, Batch& batch) {
+    size_t count = 0;
+    if (!IsAbsent(record)) {
+      count = splitter_.Split(record, fields_);
+      if (count == fields_.size()) return;
+      if (!shape_) shape_.emplace(first_(), layout_.columns, layout_.dialect);
+      if (std::optional<std::string> problem = shape_->Problem(record, count)) {
+        batch.bad_values.push_back({row, BadValue::kWholeRow, std::string(record), std::move(*problem)});
+        count = 0;
+      }
+    }
+    for (; count < fields_.size(); ++count) fields_[count] = {};
+  }
+
+  const FieldsLayout& layout_;
+  FirstRecords first_;
+  std::optional<FileShape> shape_;
+  FieldSplitter splitter_;
+  std::vector<std::string_view> fields_;  // of one record
+  std::vector<size_t> columns_;
+  std::vector<std::unique_ptr<Decoder>> decoders_;
+  std::vector<std::string_view> cells_;  // of all records, by column
+};
+
+}  // namespace
+
+std::unique_ptr<RowDecoder> MakeFieldsDecoder(const FieldsLayout& layout, std::span<const size_t> columns,
+                                              FirstRecords first) {
+  return std::make_unique<FieldsDecoder>(layout, columns, std::move(first));
+}
+
+}  // namespace forager::formats
