@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/lines/lines_format.h"
+#include "formats/orc/orc_format.h"
+#include "formats/parquet_format.h"
+#include "formats/rcfile/rc_format.h"
+#include "formats/sequence_file/sequence_format.h"
 #include "types/storage_classes.h"
 
 namespace forager::connectors::files {
@@ -16,7 +20,9 @@ struct Container {
 };
 
 constexpr Container kContainers[] = {
-    {kTextInputFormat, formats::MakeLinesFormat},
+    {kTextInputFormat, formats::MakeLinesFormat},      {kSequenceFileInputFormat, formats::MakeSequenceFormat},
+    {kRcFileInputFormat, formats::MakeRcFormat},       {kOrcInputFormat, formats::MakeOrcFormat},
+    {kParquetInputFormat, formats::MakeParquetFormat},
 };
 
 // Other classes that Hive accepts for the same files.

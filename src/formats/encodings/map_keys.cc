@@ -5,7 +5,7 @@
 #include <span>
 #include <unordered_set>
 
-#include "types/vectors.h"
+#include "types/nested.h"
 
 namespace forager::formats {
 namespace {
@@ -57,6 +57,14 @@ void DropUnusableKeys(Vector& maps, size_t count) {
   duckdb::VectorOperations::Copy(ListItems(maps), items, kept, size, 0, 0);
   ListItems(maps).Reference(items);
   duckdb::ListVector::SetListSize(maps, size);
+}
+
+void DropUnusableKeysWithin(const Type& type, Vector& values, size_t count) {
+  const size_t part_count = IsList(type) ? duckdb::ListVector::GetListSize(values) : count;
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    DropUnusableKeysWithin(type.children[i], Part(values, type, i), part_count);
+  }
+  if (type.kind == TypeKind::kMap) DropUnusableKeys(values, count);
 }
 
 }  // namespace forager::formats

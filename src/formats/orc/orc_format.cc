@@ -1,0 +1,49 @@
+#include "formats/orc/orc_format.h"
+
+#include <cstdlib>
+
+#include "base/error.h"
+#include "formats/columnar/indexed_file.h"
+#include "formats/orc/reader.h"
+#include "formats/orc/writer.h"
+#include "types/storage_classes.h"
+
+namespace forager::formats {
+namespace {
+
+// Without TZDIR the library looks for time zones in whichever conda environment is active. This runs before main(),
+// while there is only one thread.
+[[maybe_unused]] const int kZoneFolderSet = setenv("TZDIR", "/usr/share/zoneinfo", /*overwrite=*/0);
+
+class OrcFormat : public FileFormat {
+ public:
+  explicit OrcFormat(const FormatOptions& options) : columns_(options.columns), settings_(options.settings) {
+    settings_.Override(options.properties);
+  }
+
+  std::unique_ptr<FileReader> Read(io::FileSystem& files, const io::FileStatus& file,
+                                   const ReadRequest& request) const override {
+    return std::make_unique<IndexedFile>([this, &files, file, &request](uint64_t begin, uint64_t end) {
+      return ReadOrc(files, file, columns_, settings_, request, begin, end);
+    });
+  }
+
+  std::unique_ptr<FileWriter> Write(std::unique_ptr<io::OutputStream> out, uint64_t memory) const override {
+    return WriteOrc(std::move(out), columns_, settings_, memory);
+  }
+
+  std::string Extension() const override { return ""; }
+
+ private:
+  std::vector<Column> columns_;
+  Settings settings_;  // the run's, overridden by the table's
+};
+
+}  // namespace
+
+std::unique_ptr<FileFormat> MakeOrcFormat(const FormatOptions& options) {
+  if (options.serde != kOrcSerDe) Fail("ORC files cannot have the SerDe {}; leave out ROW FORMAT", options.serde);
+  return std::make_unique<OrcFormat>(options);
+}
+
+}  // namespace forager::formats

@@ -1,0 +1,154 @@
+#include "formats/orc/reader.h"
+
+#include <algorithm>
+
+#include "formats/columnar/indexed_file.h"
+#include "formats/damage.h"
+#include "formats/orc/batches.h"
+#include "formats/orc/schema.h"
+#include "formats/orc/source.h"
+#include "formats/orc/statistics.h"
+
+namespace forager::formats {
+namespace {
+
+bool IsAcid(const Type& row) {
+  static const std::vector<std::string> kNames = {"operation", "originalTransaction", "bucket",
+                                                  "rowId",     "currentTransaction",  "row"};
+  return std::ranges::equal(row.field_names, kNames, EqualsIgnoreCase);
+}
+
+// Hive 3 matches columns by name and Hive 4 by position. Position serves renamed columns and files whose columns are
+// called _col0, _col1..., so it counts unless it goes against a name.
+bool MatchByName(const Type& row, std::span<const Column> columns, const Settings& settings) {
+  constexpr std::string_view kSetting = "orc.force.positional.evolution";
+  const auto is_unnamed = [](const std::string& name) { return name.starts_with("_col"); };
+  if (std::ranges::all_of(row.field_names, is_unnamed)) return false;
+  if (settings.Has(kSetting)) return !settings.GetBool(kSetting, false);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (MatchField(row, i, columns[i].name, true).value_or(i) != i) return true;
+  }
+  return false;
+}
+
+class OrcReader : public SectionReader {
+ public:
+  OrcReader(io::FileSystem& files, const io::FileStatus& file)
+      : SectionReader(file, "stripe"), source_(files, File()) {}
+
+  void Open(std::span<const Column> columns, const Settings& settings, const ReadRequest& request, uint64_t begin,
+            uint64_t end) {
+    Reading(File().path, "footer that ends", File().size, [&] {
+      row_type_ = FromOrcType(Reader().getType());
+      Choose(Stripes(), Reader().getNumberOfRows(), begin, end);
+    });
+    if (row_type_.kind != TypeKind::kStruct) Fail("{} holds {} values instead of rows", File().path, row_type_.Name());
+    if (IsAcid(row_type_)) {
+      Fail("{} belongs to a transactional (ACID) table, which forager cannot read; copy it to a plain table with Hive",
+           File().path);
+    }
+    hybrid_ = source_.IsHybrid().value_or(!settings.GetBool("orc.proleptic.gregorian.default", true));
+    const Matching matching{MatchByName(row_type_, columns, settings), true, true};
+    WithContext(File().path, [&] { projection_.emplace(row_type_, columns, request, matching); });
+  }
+
+ private:
+  const orc::Reader& Reader() const { return source_.Reader(); }
+
+  std::vector<Section> Stripes() const {
+    std::vector<Section> stripes;
+    for (size_t i = 0; i < Reader().getNumberOfStripes(); ++i) {
+      const auto stripe = Reader().getStripe(i);
+      stripes.push_back({.index = i, .offset = stripe->getOffset(), .rows = stripe->getNumberOfRows()});
+    }
+    return stripes;
+  }
+
+  bool Enter(const Section& stripe) override {
+    values_.reset();
+    rows_.reset();
+    skipped_groups_.clear();
+    if (projection_->Needed().empty()) return true;
+    const bool filters =
+        projection_->HasPredicate() && Reader().getNumberOfStripeStatistics() == Reader().getNumberOfStripes();
+    if (filters && !MayMatch(stripe)) return false;
+
+    orc::RowReaderOptions options;
+    options.include(std::list<uint64_t>(projection_->Needed().begin(), projection_->Needed().end()));
+    rows_ = Reader().createRowReader(options.range(stripe.offset, 1).forcedScaleOnHive11Decimal(kUndeclaredScale));
+    source_.PlanStripe(stripe.index, rows_->getSelectedColumns(), filters);
+    if (filters) FindSkippedGroups(stripe);
+    constexpr uint64_t kUsualRatio = 4;
+    values_ = rows_->createRowBatch(
+        BatchRowsFor(stripe.rows, kUsualRatio * Reader().getStripe(stripe.index)->getDataLength()));
+    return true;
+  }
+
+  bool MayMatch(const Section& stripe) const {
+    const auto all = Reader().getStripeStatistics(stripe.index, /*includeRowIndex=*/false);
+    return projection_->MayMatch(OrcStatistics(Reader(), hybrid_).For(stripe.rows, [&](uint32_t column) {
+      return column < all->getNumberOfColumns() ? all->getColumnStatistics(column) : nullptr;
+    }));
+  }
+
+  void FindSkippedGroups(const Section& stripe) {
+    const uint64_t stride = Reader().getRowIndexStride();
+    if (stride == 0) return;
+    const auto all = Reader().getStripeStatistics(stripe.index);
+    const OrcStatistics statistics(Reader(), hybrid_);
+    const uint64_t groups = (stripe.rows + stride - 1) / stride;
+    const auto is_indexed = [&](uint32_t column) {
+      return column < all->getNumberOfColumns() && all->getNumberOfRowIndexStats(column) == groups;
+    };
+    for (uint64_t group = 0; is_indexed(0) && group < groups; ++group) {
+      skipped_groups_.push_back(
+          !projection_->MayMatch(statistics.For(std::min(stride, stripe.rows - group * stride), [&](uint32_t column) {
+            return is_indexed(column) ? all->getRowIndexStatistics(column, group) : nullptr;
+          })));
+    }
+  }
+
+  uint64_t NextWantedRow(uint64_t row) const {
+    if (skipped_groups_.empty()) return row;
+    const uint64_t stride = Reader().getRowIndexStride();
+    uint64_t group = row / stride;
+    while (group < skipped_groups_.size() && skipped_groups_[group]) ++group;
+    return std::max(row, group * stride);
+  }
+
+  uint64_t Read(const Section& stripe, uint64_t row, Batch& batch) override {
+    const uint64_t first = NextWantedRow(row);
+    if (first >= stripe.rows) return first;
+    const size_t count = std::min<uint64_t>(values_ ? values_->capacity : kBatchRows, stripe.rows - first);
+    if (first != row) rows_->seekToRow(stripe.first_row + first);
+    if (rows_ && (!rows_->next(*values_) || rows_->getRowNumber() != stripe.first_row + first)) {
+      Fail("its rows are not where the footer says");
+    }
+    projection_->Fill(batch, count, stripe.first_row + first, [&](size_t index, Vector& out) {
+      FromOrcBatch(*rows_->getSelectedType().getSubtype(index),
+                   *static_cast<orc::StructVectorBatch&>(*values_).fields[index], count, hybrid_, out);
+    });
+    return first + count;
+  }
+
+  OrcSource source_;
+  Type row_type_;
+  bool hybrid_ = false;
+  std::optional<Projection> projection_;
+  // Of the current stripe. The first two are absent if no column is read.
+  std::unique_ptr<orc::RowReader> rows_;
+  std::unique_ptr<orc::ColumnVectorBatch> values_;
+  std::vector<bool> skipped_groups_;
+};
+
+}  // namespace
+
+std::unique_ptr<BatchReader> ReadOrc(io::FileSystem& files, const io::FileStatus& file, std::span<const Column> columns,
+                                     const Settings& settings, const ReadRequest& request, uint64_t begin,
+                                     uint64_t end) {
+  auto reader = std::make_unique<OrcReader>(files, file);
+  reader->Open(columns, settings, request, begin, end);
+  return reader;
+}
+
+}  // namespace forager::formats

@@ -1,0 +1,89 @@
+#include "formats/synced/records.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace forager::formats {
+namespace {
+
+constexpr std::string_view kEscape = "\xFF\xFF\xFF\xFF";
+
+}  // namespace
+
+std::string SyncedFile::Describe(uint64_t begin, uint64_t position) {
+  const std::string row = "row " + WithCommas(position + 1);
+  return begin == 0 ? row : fmt::format("{} after the first sync marker from byte {}", row, begin);
+}
+
+const SyncedHeader& SyncedFile::Header() {
+  const std::lock_guard lock(mutex_);
+  if (!header_) header_ = ReadSyncedHeader(files_, file_, kind_);
+  return *header_;
+}
+
+RecordRange::RecordRange(SyncedFile& file, uint64_t begin, uint64_t end, std::string_view part)
+    : path_(file.File().path),
+      part_(part),
+      marker_(std::string(kEscape) + file.Header().sync),
+      begin_(begin),
+      end_(end),
+      in_(file.Files(), file.File(), std::max(begin, file.Header().size), end),
+      offset_(in_.Offset()),
+      at_record_(begin == 0) {}
+
+bool RecordRange::Advance() {
+  if (!at_record_) FindMarker();
+  while (at_record_ && in_.Remaining() > 0) {
+    offset_ = in_.Offset();
+    if (!in_.Peek(kEscape.size()).starts_with(kEscape)) return true;
+    if (!in_.Peek(marker_.size()).starts_with(marker_)) Fail("its sync marker is not the header's");
+    if (offset_ >= end_) break;
+    in_.Skip(marker_.size());
+  }
+  return false;
+}
+
+void RecordRange::FindMarker() {
+  while (!at_record_ && in_.Offset() < end_ && in_.Remaining() >= marker_.size()) {
+    const std::string_view ahead = in_.Peek(marker_.size());
+    const size_t found = ahead.find(marker_);
+    at_record_ = found != std::string_view::npos;
+    in_.Skip(at_record_ ? found : ahead.size() - marker_.size() + 1);
+  }
+}
+
+double RecordRange::Progress() const {
+  return std::min(1.0, static_cast<double>(in_.Offset() - begin_) / static_cast<double>(end_ - begin_));
+}
+
+RecordWriter::RecordWriter(std::unique_ptr<io::OutputStream> out, SyncedHeader header) : out_(std::move(out)) {
+  header.sync = UniqueId();
+  marker_ = std::string(kEscape) + header.sync;
+  Write(EncodeSyncedHeader(header));
+}
+
+void RecordWriter::Write(std::string_view bytes) {
+  out_->Write(bytes);
+  size_ += bytes.size();
+}
+
+void RecordWriter::WriteMarker() { Write(marker_); }
+
+uint64_t RecordWriter::Close() {
+  out_->Close();
+  return size_;
+}
+
+void Unpack(io::Codec codec, std::string_view stored, std::optional<uint64_t> size, std::string& out) {
+  out.clear();
+  if (codec == io::Codec::kNone) {
+    out.assign(stored);
+  } else {
+    io::Decompress(codec, stored, std::min(size.value_or(kLargestBlock), kLargestBlock), out);
+  }
+  if (size && out.size() != *size) Fail("a part has {} bytes instead of {}", out.size(), static_cast<int64_t>(*size));
+}
+
+}  // namespace forager::formats
