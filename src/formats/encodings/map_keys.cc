@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <duckdb/common/vector_operations/vector_operations.hpp>
-#include <span>
 #include <unordered_set>
 
 #include "types/nested.h"
@@ -41,7 +40,9 @@ void DropUnusableKeys(Vector& maps, size_t count) {
   duckdb::SelectionVector kept(total);
   size_t size = 0;
   KeySet seen;
-  for (duckdb::list_entry_t& entry : std::span(Elements<duckdb::list_entry_t>(maps), count)) {
+  for (size_t row = 0; row < count; ++row) {
+    duckdb::list_entry_t& entry = Elements<duckdb::list_entry_t>(maps)[row];
+    if (IsNull(maps, row)) entry = {0, 0};
     const size_t first = size;
     seen.Clear();
     for (size_t i = entry.offset; i < entry.offset + entry.length; ++i) {

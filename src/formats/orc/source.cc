@@ -36,7 +36,8 @@ OrcSource::OrcSource(io::FileSystem& files, const io::FileStatus& file) : reads_
   }
   Reading(file.path, "footer that ends", file.size, [&] {
     orc::ReaderOptions options;
-    reader_ = orc::createReader(std::make_unique<PlannedInput>(reads_), options.setMemoryPool(*this));
+    reader_ = orc::createReader(std::make_unique<PlannedInput>(reads_),
+                                options.setMemoryPool(*this).setErrorStream(warnings_));
   });
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <orc/OrcFile.hh>
+#include <ostream>
 
 #include "formats/columnar/planned_reads.h"
 
@@ -28,6 +30,7 @@ class OrcSource : private orc::MemoryPool {
   void free(char* memory) override;
 
   PlannedReads reads_;
+  std::ostream warnings_{nullptr};  // drops them
   std::unique_ptr<orc::Reader> reader_;
 };
 
