@@ -177,7 +177,8 @@ std::optional<Int128> ParseDecimal(std::string_view text, int precision, int sca
   int exponent = 0;
   if (Take(text, 'e') || Take(text, 'E')) {
     const bool down = TakeMinus(text);
-    if ((exponent = TakeNumber(text, 1, 4)) < 0) return std::nullopt;
+    exponent = TakeNumber(text, 1, 4);
+    if (exponent < 0) return std::nullopt;
     if (down) exponent = -exponent;
   }
   if (!text.empty() || (whole.empty() && fraction.empty())) return std::nullopt;
