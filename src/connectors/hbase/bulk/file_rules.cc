@@ -42,7 +42,7 @@ hbase::hfile::Options OptionsFor(const hbase::Family& family, const Context& con
           .block_size = std::min(family.attributes.GetSize("BLOCKSIZE", usual.block_size), kLargestBlock),
           .index_block_size = context.settings.GetSize("hfile.index.block.max.size", usual.index_block_size),
           .bloom_filter = !EqualsIgnoreCase(family.attributes.Get("BLOOMFILTER"), "NONE"),
-          .created_ms = CurrentTimestamp()};
+          .created_ms = hbase::CurrentTimestamp()};
 }
 
 }  // namespace

@@ -1,0 +1,84 @@
+#include "engine/duck/database.h"
+
+#include <duckdb/main/connection.hpp>
+#include <duckdb/main/database.hpp>
+#include <duckdb/main/extension_helper.hpp>
+#include <thread>
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "engine/duck/functions.h"
+#include "engine/duck/lowering.h"
+
+namespace forager::engine::duck {
+namespace {
+
+[[noreturn]] void Rethrow(const duckdb::ErrorData& error, const std::exception_ptr& own_failure) {
+  if (own_failure) std::rethrow_exception(own_failure);
+  switch (error.Type()) {
+    case duckdb::ExceptionType::OUT_OF_MEMORY:
+      Fail(
+          "the query needs more memory or spill space than it has; raise --memory, lower --threads, or free disk "
+          "space");
+    case duckdb::ExceptionType::IO:
+      Fail("cannot use the spill folder (forager.spill.dir or TMPDIR moves it): {}", error.RawMessage());
+    case duckdb::ExceptionType::OUT_OF_RANGE:
+    case duckdb::ExceptionType::CONVERSION:
+      Fail("a sum or a window's range is too large for its type; CAST its argument to DOUBLE");
+    default:
+      throw std::logic_error(error.RawMessage());
+  }
+}
+
+// Works until the query has ended or failed.
+void Execute(duckdb::PendingQueryResult& pending) {
+  using Result = duckdb::PendingExecutionResult;
+  for (Result result = pending.ExecuteTask(); !duckdb::PendingQueryResult::IsResultReady(result);
+       result = pending.ExecuteTask()) {
+    CheckCancelled();
+    if (result != Result::RESULT_NOT_READY) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+}  // namespace
+
+Database::Database(const Options& options) {
+  using duckdb::OptimizerType;
+  duckdb::DBConfig config;
+  config.options.maximum_threads = options.threads;
+  config.options.maximum_memory = options.memory;
+  config.options.use_temporary_directory = !options.spill_folder.empty();
+  config.options.temporary_directory = options.spill_folder;
+  config.options.load_extensions = false;
+  // Filters are already in place and must stay there (see Source::filter), and a scan cannot be copied or shared.
+  config.options.disabled_optimizers = {
+      OptimizerType::FILTER_PUSHDOWN, OptimizerType::FILTER_PULLUP,        OptimizerType::IN_CLAUSE,
+      OptimizerType::COMMON_SUBPLAN,  OptimizerType::WINDOW_SELF_JOIN,     OptimizerType::TOP_N_WINDOW_ELIMINATION,
+      OptimizerType::SUM_REWRITER,    OptimizerType::LATE_MATERIALIZATION,
+  };
+  config.SetOptionByName("autoload_known_extensions", duckdb::Value::BOOLEAN(false));
+  config.SetOptionByName("autoinstall_known_extensions", duckdb::Value::BOOLEAN(false));
+  database_ = std::make_unique<duckdb::DuckDB>(nullptr, &config);
+  if (!options.spill_folder.empty()) duckdb::ExtensionHelper::LoadExtension(*database_, "core_functions");
+  RegisterFunctions(*database_->instance);
+}
+
+Database::~Database() = default;
+
+void Database::Run(const Query& query) {
+  Handles handles = {query};
+  duckdb::ErrorData error;
+  {  // The connection's end waits for its threads, which use the handles.
+    duckdb::Connection connection(*database_);
+    const auto pending = connection.PendingQuery(Lower(handles));
+    if (!pending->HasError()) Execute(*pending);
+    if (pending->HasError()) {
+      error = pending->GetErrorObject();
+    } else if (const auto result = pending->Execute(); result->HasError()) {
+      error = result->GetErrorObject();
+    }
+  }
+  if (error.HasError()) Rethrow(error, handles.failure);
+}
+
+}  // namespace forager::engine::duck

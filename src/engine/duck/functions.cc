@@ -1,0 +1,153 @@
+#include "engine/duck/functions.h"
+
+#include <duckdb/function/copy_function.hpp>
+#include <duckdb/function/scalar_function.hpp>
+#include <duckdb/function/table_function.hpp>
+#include <duckdb/main/extension/extension_loader.hpp>
+#include <duckdb/parser/parsed_data/copy_info.hpp>
+#include <duckdb/planner/expression/bound_constant_expression.hpp>
+#include <duckdb/planner/expression/bound_function_expression.hpp>
+
+#include "engine/duck/handles.h"
+#include "types/vectors.h"
+
+namespace forager::engine::duck {
+namespace {
+
+using duckdb::ClientContext;
+using duckdb::FunctionData;
+using duckdb::LogicalType;
+using duckdb::make_uniq;
+using duckdb::unique_ptr;
+
+template <typename Handle>
+struct Bound : FunctionData {
+  explicit Bound(Handle& handle) : handle(handle) {}
+  unique_ptr<FunctionData> Copy() const override { return make_uniq<Bound>(handle); }
+  bool Equals(const FunctionData& other) const override { return &handle == &other.Cast<Bound>().handle; }
+
+  Handle& handle;
+};
+
+template <typename Handle>
+unique_ptr<Bound<Handle>> BindPointer(const duckdb::Value& pointer) {
+  return make_uniq<Bound<Handle>>(
+      *reinterpret_cast<Handle*>(pointer.GetPointer()));  // NOLINT(performance-no-int-to-ptr)
+}
+
+template <typename Handle>
+Handle& HandleOf(const FunctionData& data) {
+  return data.Cast<Bound<Handle>>().handle;
+}
+
+struct SharedScan : duckdb::GlobalTableFunctionState {
+  explicit SharedScan(size_t threads) : threads(threads) {}
+  idx_t MaxThreads() const override { return threads; }
+
+  size_t threads;
+};
+
+struct ThreadScan : duckdb::LocalTableFunctionState {
+  Source::Reader read;
+};
+
+unique_ptr<FunctionData> BindScan(ClientContext&, duckdb::TableFunctionBindInput& input,
+                                  duckdb::vector<LogicalType>& types, duckdb::vector<std::string>& names) {
+  auto bound = BindPointer<ScanHandle>(input.inputs[0]);
+  for (const Output& output : bound->handle.step.outputs) {
+    names.push_back(ColumnName(output.id));
+    types.push_back(MemoryType(output.value.type));
+  }
+  names.push_back(ColumnName(bound->handle.step.origin));
+  types.emplace_back(LogicalType::BIGINT);
+  return bound;
+}
+
+void Scan(ClientContext&, duckdb::TableFunctionInput& input, DataChunk& out) {
+  auto& handle = HandleOf<ScanHandle>(*input.bind_data);
+  Source::Reader& read = input.local_state->Cast<ThreadScan>().read;
+  handle.owner.Guard([&] {
+    if (!read) read = handle.source.open();
+    read(out);
+  });
+}
+
+duckdb::TableFunction ScanFunction() {
+  duckdb::TableFunction scan("hive_scan", {LogicalType::POINTER}, Scan, BindScan);
+  scan.init_global = [](ClientContext&,
+                        duckdb::TableFunctionInitInput& input) -> unique_ptr<duckdb::GlobalTableFunctionState> {
+    return make_uniq<SharedScan>(HandleOf<ScanHandle>(*input.bind_data).source.threads);
+  };
+  scan.init_local = [](duckdb::ExecutionContext&, duckdb::TableFunctionInitInput&,
+                       duckdb::GlobalTableFunctionState*) -> unique_ptr<duckdb::LocalTableFunctionState> {
+    return make_uniq<ThreadScan>();
+  };
+  scan.cardinality = [](ClientContext&, const FunctionData* data) {
+    return make_uniq<duckdb::NodeStatistics>(HandleOf<ScanHandle>(*data).source.estimated_rows);
+  };
+  return scan;
+}
+
+unique_ptr<FunctionData> BindCall(ClientContext&, duckdb::ScalarFunction& function,
+                                  duckdb::vector<unique_ptr<duckdb::Expression>>& arguments) {
+  auto bound = BindPointer<CallHandle>(arguments[0]->Cast<duckdb::BoundConstantExpression>().value);
+  function.SetReturnType(MemoryType(bound->handle.call.type));
+  if (bound->handle.call.reports) function.SetVolatile();
+  return bound;
+}
+
+void Call(DataChunk& input, duckdb::ExpressionState& state, Vector& result) {
+  const auto& handle = HandleOf<CallHandle>(*state.expr.Cast<duckdb::BoundFunctionExpression>().bind_info);
+  const std::span<Vector> arguments = std::span(input.data).subspan(1);
+  for (Vector& argument : arguments) FlattenDeeply(argument, input.size());
+  // DuckDB's own vector may hold the NULLs or items of an earlier call.
+  Vector fresh(result.GetType(), input.size());
+  handle.owner.Guard([&] { (*handle.call.kernel)(arguments, input.size(), fresh); });
+  result.Reference(fresh);
+}
+
+duckdb::ScalarFunction CallFunction() {
+  duckdb::ScalarFunction call("hive_call", {LogicalType::POINTER}, LogicalType::ANY, Call, BindCall);
+  call.varargs = LogicalType::ANY;
+  call.SetNullHandling(duckdb::FunctionNullHandling::SPECIAL_HANDLING);
+  call.SetFallible();
+  return call;
+}
+
+void Consume(duckdb::ExecutionContext&, FunctionData& data, duckdb::GlobalFunctionData&, duckdb::LocalFunctionData&,
+             DataChunk& rows) {
+  auto& handles = HandleOf<Handles>(data);
+  for (Vector& column : rows.data) FlattenDeeply(column, rows.size());
+  handles.Guard([&] { handles.query.consume(rows); });
+}
+
+duckdb::CopyFunction SinkFunction() {
+  duckdb::CopyFunction sink("hive_sink");
+  sink.copy_to_bind = [](ClientContext&, duckdb::CopyFunctionBindInput& input, const duckdb::vector<std::string>&,
+                         const duckdb::vector<LogicalType>&) -> unique_ptr<FunctionData> {
+    return BindPointer<Handles>(input.info.options.at("handle")[0]);
+  };
+  sink.copy_to_initialize_global = [](ClientContext&, FunctionData&, const std::string&) {
+    return make_uniq<duckdb::GlobalFunctionData>();
+  };
+  sink.copy_to_initialize_local = [](duckdb::ExecutionContext&, FunctionData&) {
+    return make_uniq<duckdb::LocalFunctionData>();
+  };
+  sink.copy_to_sink = Consume;
+  sink.execution_mode = [](bool ordered, bool) {
+    using Mode = duckdb::CopyFunctionExecutionMode;
+    return ordered ? Mode::REGULAR_COPY_TO_FILE : Mode::PARALLEL_COPY_TO_FILE;
+  };
+  return sink;
+}
+
+}  // namespace
+
+void RegisterFunctions(duckdb::DatabaseInstance& database) {
+  duckdb::ExtensionLoader loader(database, "forager");
+  loader.RegisterFunction(ScanFunction());
+  loader.RegisterFunction(CallFunction());
+  loader.RegisterFunction(SinkFunction());
+}
+
+}  // namespace forager::engine::duck

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace duckdb {
+class DatabaseInstance;
+}
+
+namespace forager::engine::duck {
+
+// Adds the three functions of duck/handles.h.
+void RegisterFunctions(duckdb::DatabaseInstance& database);
+
+}  // namespace forager::engine::duck

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/context.h"
+#include "engine/session.h"
+#include "engine/tables.h"
+
+namespace forager::engine {
+
+// What one statement runs in.
+struct Environment {
+  const Context& context;
+  uint64_t memory;
+  Tables& tables;
+  Console& console;  // safe to call from several threads at once
+  Outcome& outcome;
+};
+
+}  // namespace forager::engine

@@ -1,0 +1,245 @@
+#include "engine/execution/execution.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "engine/execution/partition_pruning.h"
+#include "engine/execution/ticker.h"
+#include "engine/execution/writer_pool.h"
+#include "engine/plan/pushdown.h"
+#include "formats/encodings/printed.h"
+#include "types/vectors.h"
+
+namespace forager::engine {
+namespace {
+
+// A task reads enough to repay its query and to fill a file, yet there are enough for the threads to end together.
+constexpr uint64_t kLeastTaskWeight = uint64_t{8} << 20;
+constexpr uint64_t kMostTaskWeight = uint64_t{256} << 20;
+constexpr uint64_t kTasksPerThread = 8;
+
+// Serves only to choose the smaller side of a join.
+constexpr uint64_t kWeightPerRow = 64;
+
+duck::Source SourceFor(TableScan::Share& share, size_t threads) {
+  const std::optional<Scalar>& filter = share.scan.Filter();
+  return {
+      .open =
+          [&share] {
+            return [cursor = std::make_shared<TableScan::Cursor>(share)](DataChunk& out) { cursor->Next(out); };
+          },
+      .threads = std::clamp<size_t>(share.end - share.next, 1, threads),
+      .estimated_rows = share.scan.TotalWeight() / kWeightPerRow + 1,
+      .filter = filter ? &*filter : nullptr,
+  };
+}
+
+// For a row with no origin.
+std::string DescribeRow(const Relation& relation, DataChunk& rows, size_t row) {
+  std::string values;
+  for (size_t i = 0; i < relation.columns.size(); ++i) {
+    if (i > 0) values += ", ";
+    formats::AppendPrinted(values, rows.data[i], row, relation.columns[i].type);
+  }
+  return "the row " + Quote(values, 200);
+}
+
+uint64_t CountValuesRows(const Step& step) {
+  uint64_t count = step.kind == Step::Kind::kValues ? step.rows.size() : 0;
+  for (const Step& input : step.inputs) count += CountValuesRows(input);
+  return count;
+}
+
+template <typename Items, typename Count>
+auto Total(const Items& items, Count count) {
+  std::decay_t<std::invoke_result_t<Count, typename Items::const_reference>> total = 0;
+  for (const auto& item : items) total += std::invoke(count, item);
+  return total;
+}
+
+}  // namespace
+
+Execution::Execution(const Environment& environment, bool stores)
+    : environment_(environment), stores_(stores), bad_values_(environment.context.settings, origins_, stores) {}
+
+void Execution::Prepare(Relation relation) {
+  relation_ = std::move(relation);
+  PushDown(relation_);
+  for (const NamedColumn& column : relation_.columns) columns_.push_back(column.Ref());
+  if (relation_.origin) columns_.push_back(relation_.Origin());
+  PlanScans(relation_.step);
+  if (const Step* scan = StreamedScan(relation_.step); scan != nullptr && !scan->serial) DealTasks(scans_[0]);
+}
+
+void Execution::PlanScans(Step& step) {
+  for (Step& input : step.inputs) PlanScans(input);
+  if (step.kind != Step::Kind::kScan) return;
+  const Table& table = *step.table;
+  connectors::ScanRequest request = {.columns = step.table_columns};
+  std::vector<std::string> explanation;
+  if (!table.partition_columns.empty()) {
+    std::vector<Partition> partitions = environment_.tables.Catalog().ListPartitions(table);
+    const size_t all = partitions.size();
+    request.partitions = PrunePartitions(step, std::move(partitions));
+    explanation.push_back(fmt::format("partitions: {} of {}", WithCommas(request.partitions.size()), WithCommas(all)));
+  }
+  if (environment_.context.settings.GetBool("hive.optimize.ppd.storage", true)) {
+    request.predicate = ToPredicate(step);
+    request.limit = step.limit;
+  }
+  connectors::ScanPlan plan = environment_.tables.ConnectorFor(table).PlanScan(table, request);
+  plan.explanation.insert(plan.explanation.begin(), explanation.begin(), explanation.end());
+  scans_.emplace_back(step, std::move(plan), origins_, bad_values_);
+}
+
+void Execution::DealTasks(const TableScan& scan) {
+  // Printed rows wait for those of earlier tasks, so such tasks are short.
+  const uint64_t even_share = stores_ ? scan.TotalWeight() / (environment_.context.threads * kTasksPerThread) : 0;
+  const uint64_t target = std::clamp(even_share, kLeastTaskWeight, kMostTaskWeight);
+  uint64_t weight = 0;
+  for (size_t split = 0; split + 1 < scan.SplitCount(); ++split) {
+    weight += scan.Weight(split);
+    if (weight + scan.Weight(split + 1) / 2 < target) continue;
+    task_ends_.push_back(split + 1);
+    weight = 0;
+  }
+  task_ends_.push_back(scan.SplitCount());
+}
+
+TableScan& Execution::ScanOf(const Step& step) {
+  return *std::ranges::find_if(scans_, [&](const TableScan& scan) { return &scan.Definition() == &step; });
+}
+
+std::vector<std::string> Execution::Explain() {
+  return engine::Explain(relation_.step, [this](const Step& scan) { return ScanOf(scan).Explanation(); });
+}
+
+// A quarter of the budget is left for the readers' buffers and the program itself.
+uint64_t Execution::SinkMemory() const { return environment_.memory / (RunsAsTasks() ? 4 : 8) * 3; }
+
+void Execution::Write(connectors::Writer& writer, DataChunk& rows) {
+  const uint64_t first = rows_delivered_.fetch_add(rows.size());
+  const int64_t* origins = relation_.origin ? Elements<int64_t>(rows.data.back()) : nullptr;
+  const bool sorted = Sorted();
+  std::array<uint64_t, kBatchRows> all_ranks;
+  const std::span ranks(all_ranks.data(), sorted || origins != nullptr ? rows.size() : 0);
+  for (size_t row = 0; row < ranks.size(); ++row)
+    ranks[row] = sorted ? first + row : static_cast<uint64_t>(origins[row]) - kFirstValuesOrigin;
+
+  DataChunk values;
+  for (size_t i = 0; i < relation_.columns.size(); ++i) values.data.emplace_back(rows.data[i]);
+  values.SetCardinality(rows.size());
+  try {
+    writer.Write(values, ranks);
+  } catch (const RefusedRow& refused) {
+    Fail("{}: {}",
+         origins != nullptr ? origins_.Describe(origins[refused.row]) : DescribeRow(relation_, values, refused.row),
+         refused.problem);
+  }
+}
+
+Execution::Manifests Execution::RunTasks(connectors::Sink& sink) {
+  duck::Database database({.memory = environment_.memory / 4});
+  Manifests manifests(task_ends_.size());
+  // Tasks after a failed one stop. Those before it go on, so that the error reported is the first in source order.
+  std::atomic<size_t> first_failed = SIZE_MAX;
+  ParallelFor(task_ends_.size(), environment_.context.threads, [&](size_t task) {
+    const auto check = [&] {
+      if (first_failed < task) throw Cancelled();
+    };
+    try {
+      const std::unique_ptr<connectors::Writer> writer = sink.OpenWriter(task);
+      TableScan::Share share = {scans_[0], task == 0 ? 0 : task_ends_[task - 1], task_ends_[task], check};
+      database.Run({relation_.step, columns_, [&](const Step&) { return SourceFor(share, 1); },
+                    [&](DataChunk& rows) { Write(*writer, rows); }, /*ordered=*/true});
+      manifests[task] = writer->Finish();
+    } catch (...) {
+      for (size_t failed = first_failed; task < failed && !first_failed.compare_exchange_weak(failed, task);) {
+      }
+      throw;
+    }
+  });
+  return manifests;
+}
+
+Execution::Manifests Execution::RunAsOneQuery(connectors::Sink& sink) {
+  const size_t threads = environment_.context.threads;
+  duck::Database::Options options = {.memory = environment_.memory / 4 * 3 - (stores_ ? SinkMemory() : 0)};
+  const bool streams = IsStream(relation_.step);
+  if (!streams) {
+    options.threads = threads;
+    options.spill_folder = environment_.context.spill.Path();
+  }
+  std::deque<TableScan::Share> shares;
+  const auto source = [&](const Step& step) {
+    TableScan& scan = ScanOf(step);
+    return SourceFor(shares.emplace_back(scan, 0, scan.SplitCount(), [] {}), step.serial ? 1 : threads);
+  };
+  WriterPool writers(sink);
+  const auto consume = [&](DataChunk& rows) { writers.Use([&](connectors::Writer& writer) { Write(writer, rows); }); };
+  duck::Database(options).Run({relation_.step, columns_, source, consume, /*ordered=*/streams || Sorted()});
+  return writers.Finish();
+}
+
+Execution::Manifests Execution::ReadAndWrite(connectors::Sink& sink) {
+  const Ticker ticker([this] {
+    const double all = static_cast<double>(std::max<uint64_t>(Total(scans_, &TableScan::TotalWeight), 1));
+    environment_.console.Progress("reading", Total(scans_, &TableScan::WeightRead) / all,
+                                  Total(scans_, &TableScan::RowsRead));
+  });
+  const auto count = [this] {
+    environment_.outcome.read = Total(scans_, &TableScan::RowsRead) + CountValuesRows(relation_.step);
+    environment_.outcome.skipped = Total(scans_, &TableScan::RowsSkipped);
+  };
+  try {
+    Manifests manifests = RunsAsTasks() ? RunTasks(sink) : RunAsOneQuery(sink);
+    count();
+    return manifests;
+  } catch (...) {
+    count();
+    throw;
+  }
+}
+
+void Execution::RunFinishingTasks(connectors::Sink& sink, Manifests& manifests) {
+  const std::vector<connectors::Task> tasks = sink.PlanFinish();
+  if (tasks.empty()) return;
+  const size_t first = manifests.size();
+  manifests.resize(first + tasks.size());
+  std::atomic<size_t> done = 0;
+  const Ticker ticker([&] {
+    environment_.console.Progress("writing", static_cast<double>(done) / static_cast<double>(tasks.size()),
+                                  environment_.outcome.read);
+  });
+  ParallelFor(tasks.size(), environment_.context.threads, [&](size_t task) {
+    manifests[first + task] = tasks[task]();
+    ++done;
+  });
+}
+
+void Execution::Run(connectors::Sink& sink) {
+  Outcome& outcome = environment_.outcome;
+  Manifests manifests = ReadAndWrite(sink);
+  for (const TableScan& scan : scans_) scan.Verify();
+  outcome.bad_values = bad_values_.Finish();
+  RunFinishingTasks(sink, manifests);
+
+  const uint64_t written = Total(manifests, &connectors::Manifest::written);
+  const uint64_t merged = Total(manifests, &connectors::Manifest::merged);
+  if (written + merged != rows_delivered_) {
+    throw std::logic_error(
+        fmt::format("{} rows went to the sink, which accounts for {}", rows_delivered_.load(), written + merged));
+  }
+  sink.Commit(manifests);
+  outcome.written = written;
+  outcome.merged = merged;
+  for (const connectors::Manifest& manifest : manifests) {
+    outcome.files += manifest.files.size();
+    outcome.bytes += Total(manifest.files, &connectors::Manifest::File::bytes);
+  }
+}
+
+}  // namespace forager::engine

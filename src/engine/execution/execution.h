@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "engine/duck/database.h"
+#include "engine/environment.h"
+#include "engine/execution/table_scan.h"
+
+namespace forager::engine {
+
+// Moves one statement's rows from its scans to a sink, and accounts for each.
+//
+// A plan that only scans, filters and projects is cut into tasks: runs of splits, each with its own query, writer and
+// manifest. Any other plan is one query on all threads.
+class Execution {
+ public:
+  // `stores` tells a statement that writes rows from one that shows them.
+  Execution(const Environment& environment, bool stores);
+
+  BadValueLog& BadValues() { return bad_values_; }
+
+  // Pushes down what it can, and plans the scans.
+  void Prepare(Relation relation);
+
+  std::vector<std::string> Explain();
+
+  // Whether the writers' rows follow each other in the order of their tasks.
+  bool RunsAsTasks() const { return !task_ends_.empty(); }
+  bool Sorted() const { return IsSorted(relation_.step); }
+  uint64_t SinkMemory() const;
+
+  // Runs the query and the sink's finishing tasks, and commits.
+  void Run(connectors::Sink& sink);
+
+ private:
+  using Manifests = std::vector<connectors::Manifest>;
+
+  void PlanScans(Step& step);
+  void DealTasks(const TableScan& scan);
+  TableScan& ScanOf(const Step& step);
+  void Write(connectors::Writer& writer, duckdb::DataChunk& rows);
+  Manifests RunTasks(connectors::Sink& sink);
+  Manifests RunAsOneQuery(connectors::Sink& sink);
+  Manifests ReadAndWrite(connectors::Sink& sink);
+  void RunFinishingTasks(connectors::Sink& sink, Manifests& manifests);
+
+  const Environment& environment_;
+  bool stores_;
+  Origins origins_;
+  BadValueLog bad_values_;
+  Relation relation_;
+  std::vector<Scalar> columns_;  // the result's, then the origin if there is one
+  std::deque<TableScan> scans_;
+  std::vector<size_t> task_ends_;  // the split after each task's last
+  std::atomic<uint64_t> rows_delivered_ = 0;
+};
+
+}  // namespace forager::engine

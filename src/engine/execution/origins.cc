@@ -1,0 +1,23 @@
+#include "engine/execution/origins.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/plan/plan.h"
+
+namespace forager::engine {
+
+size_t Origins::Add(std::vector<std::unique_ptr<connectors::Split>> splits) {
+  constexpr size_t kMostSplits = size_t{1} << (63 - kPositionBits);
+  const size_t first = splits_.size();
+  if (first + splits.size() > kMostSplits)
+    Fail("one statement reads at most {} files or ranges; filter on partitions", WithCommas(kMostSplits));
+  splits_.insert(splits_.end(), std::make_move_iterator(splits.begin()), std::make_move_iterator(splits.end()));
+  return first;
+}
+
+std::string Origins::Describe(int64_t origin) const {
+  if (origin < 0) return fmt::format("row {} of the statement's values", origin - kFirstValuesOrigin + 1);
+  return Split(origin >> kPositionBits).Describe(origin & ((int64_t{1} << kPositionBits) - 1));
+}
+
+}  // namespace forager::engine

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <thread>
+
+namespace forager::engine {
+
+// Calls `tick` several times a second on a thread of its own, for as long as it lives.
+class Ticker {
+ public:
+  explicit Ticker(std::function<void()> tick);
+
+ private:
+  std::jthread thread_;
+};
+
+}  // namespace forager::engine

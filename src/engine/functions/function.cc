@@ -1,0 +1,72 @@
+#include "engine/functions/function.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/functions/kernels.h"
+
+namespace forager::engine {
+namespace {
+
+const Function& Find(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto family :
+       {LogicFunctions, ArithmeticFunctions, StringFunctions, DateFunctions, CollectionFunctions, AggregateFunctions}) {
+    const std::span<const Function> functions = family();
+    if (const auto found = std::ranges::find(functions, name, &Function::name); found != functions.end()) return *found;
+    for (const Function& function : functions) names.emplace_back(function.name);
+  }
+  Fail("forager has no function {}{}", name, DidYouMean(name, names));
+}
+
+std::string ArgumentCount(const Function& function) {
+  if (function.most_arguments == kAnyNumber) return "at least " + Counted(function.least_arguments, "argument");
+  if (function.most_arguments == function.least_arguments) return Counted(function.most_arguments, "argument");
+  return fmt::format("{} to {}", function.least_arguments, Counted(function.most_arguments, "argument"));
+}
+
+size_t CountNodes(const Scalar& scalar) {
+  size_t count = 1;
+  ForEachChild(scalar, [&](const Scalar& child) { count += CountNodes(child); });
+  return count;
+}
+
+}  // namespace
+
+Scalar Bind(Call call) {
+  const Function& function = Find(call.name);
+  if (call.arguments.size() < function.least_arguments || call.arguments.size() > function.most_arguments) {
+    Fail("{} takes {}, not {}", call.name, ArgumentCount(function), call.arguments.size());
+  }
+  if (function.kind == Function::Kind::kWindow && !call.window) Fail("{} needs an OVER clause", call.name);
+  if (function.kind == Function::Kind::kScalar && call.window) Fail("{} does not take an OVER clause", call.name);
+  if (function.kind != Function::Kind::kAggregate && call.distinct) Fail("{} does not take DISTINCT", call.name);
+  return function.bind(call);
+}
+
+Scalar Apply(std::string name, Type type, std::vector<Scalar> arguments, Kernel kernel) {
+  if (type.IsPrimitive() && std::ranges::all_of(arguments, &Scalar::IsLiteral)) {
+    std::vector<Vector> inputs;
+    for (const Scalar& argument : arguments)
+      StoreConstant(inputs.emplace_back(MemoryType(argument.type), 1), 0, argument.value);
+    Vector result(MemoryType(type), 1);
+    kernel(inputs, 1, result);
+    return Literal(std::move(type), LoadConstant(result, 0));
+  }
+  return {.kind = Scalar::Kind::kKernel,
+          .type = std::move(type),
+          .name = std::move(name),
+          .arguments = std::move(arguments),
+          .kernel = std::make_shared<Kernel>(std::move(kernel))};
+}
+
+Scalar Repeat(const Scalar& scalar, size_t times) {
+  constexpr size_t kMostNodes = 200'000;
+  if (CountNodes(scalar) * times > kMostNodes) {
+    Fail("this expression grows past {} terms; compute its inner parts in a subquery", WithCommas(kMostNodes));
+  }
+  return scalar;
+}
+
+}  // namespace forager::engine

@@ -1,0 +1,65 @@
+// Hive's functions and operators. Each checks its arguments' types, casts them, and gives the expression that computes
+// it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/plan/scalar.h"
+
+namespace forager::engine {
+
+struct Call {
+  std::string name;
+  std::vector<Scalar> arguments;
+  bool distinct = false;
+  std::shared_ptr<const WindowSpec> window;
+};
+
+constexpr size_t kAnyNumber = SIZE_MAX;
+
+struct Function {
+  enum class Kind { kScalar, kAggregate, kWindow };
+
+  std::string_view name;
+  size_t least_arguments;
+  size_t most_arguments;
+  // Throws an Error for arguments that the function cannot take.
+  Scalar (*bind)(Call& call);
+  Kind kind = Kind::kScalar;
+};
+
+// The families, each in its own file.
+std::span<const Function> AggregateFunctions();
+std::span<const Function> ArithmeticFunctions();
+std::span<const Function> CollectionFunctions();
+std::span<const Function> DateFunctions();
+std::span<const Function> LogicFunctions();
+std::span<const Function> StringFunctions();
+
+// Throws an Error for an unknown function, or one that does not take this call.
+Scalar Bind(Call call);
+
+// record.name, of a STRUCT or of each STRUCT in an ARRAY.
+Scalar BindField(Scalar record, const std::string& name);
+
+// collection[key]
+Scalar BindSubscript(Scalar collection, Scalar key);
+
+// A call of `kernel`, or its result if that is primitive and the arguments are literals.
+Scalar Apply(std::string name, Type type, std::vector<Scalar> arguments, Kernel kernel);
+
+// A copy of `scalar` for a second use. Refuses a huge one, since copies of copies grow exponentially.
+Scalar Repeat(const Scalar& scalar, size_t times = 1);
+
+// A list of arguments, moved rather than copied as an initializer list would.
+template <typename... Scalars>
+std::vector<Scalar> Arguments(Scalars... scalars) {
+  std::vector<Scalar> list;
+  (list.push_back(std::move(scalars)), ...);
+  return list;
+}
+
+}  // namespace forager::engine

@@ -1,0 +1,99 @@
+#include "engine/session.h"
+
+#include <cstdlib>
+#include <mutex>
+
+#include "engine/environment.h"
+#include "engine/statements/definitions.h"
+#include "engine/statements/printing.h"
+#include "engine/statements/queries.h"
+#include "engine/statements/warehouse.h"
+
+namespace forager::engine {
+namespace {
+
+// Passes on calls from many threads, one at a time.
+class SharedConsole : public Console {
+ public:
+  explicit SharedConsole(Console& console) : console_(console) {}
+
+  void BeginRows(std::span<const Column> columns) override { Call(&Console::BeginRows, columns); }
+  void AddRows(const PrintedRows& rows) override { Call(&Console::AddRows, rows); }
+  void EndRows() override { Call(&Console::EndRows); }
+  void Note(const std::string& message) override { Call(&Console::Note, message); }
+  void Progress(std::string_view step, double done, uint64_t rows) override {
+    Call(&Console::Progress, step, done, rows);
+  }
+
+ private:
+  template <typename Method, typename... Args>
+  void Call(Method method, const Args&... args) {
+    const std::lock_guard lock(mutex_);
+    (console_.*method)(args...);
+  }
+
+  Console& console_;
+  std::mutex mutex_;
+};
+
+std::string SpillParent(const Settings& settings) {
+  const char* temporary = std::getenv("TMPDIR");
+  return settings.Get("forager.spill.dir", temporary != nullptr && *temporary != '\0' ? temporary : "/tmp");
+}
+
+}  // namespace
+
+struct Session::State {
+  void Dispatch(const Environment& environment, const hiveql::Set& set, bool) {
+    if (set.value) return options.settings.Set(set.name, *set.value);
+    const std::optional<std::string> value = options.settings.Find(set.name);
+    const std::string line = value ? set.name + "=" + *value : set.name + " is undefined";
+    PrintTexts(environment.console, {"set"}, {&line, 1});
+  }
+
+  void Dispatch(const Environment& environment, const hiveql::UseDatabase& use, bool) {
+    database = environment.tables.Database(use.name).name;
+  }
+
+  static void Dispatch(const Environment& environment, const hiveql::CreateTable& create, bool explain) {
+    std::optional<Table> table = NewTable(environment, create);
+    if (!table) return;
+    create.as_select ? CreateAsSelect(environment, std::move(*table), *create.as_select, explain)
+                     : CreateEmpty(environment, std::move(*table));
+  }
+
+  template <typename Body>
+  static void Dispatch(const Environment& environment, const Body& body, bool explain) {
+    if constexpr (requires { engine::Run(environment, body, explain); }) {
+      engine::Run(environment, body, explain);
+    } else if constexpr (requires { engine::Run(environment, body); }) {
+      engine::Run(environment, body);
+    } else {
+      Fail("forager cannot run this statement");
+    }
+  }
+
+  SessionOptions options;
+  SharedConsole console;
+  std::unique_ptr<catalog::Catalog> catalog = catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse));
+  std::string database = std::string(catalog::kDefaultDatabase);
+};
+
+Session::Session(SessionOptions options, Console& console)
+    : state_(new State{std::move(options), SharedConsole(console)}) {}
+
+Session::~Session() = default;
+
+void Session::Run(const hiveql::Statement& statement, Outcome& outcome) {
+  const SessionOptions& options = state_->options;
+  SpillFolder spill(SpillParent(options.settings));
+  const Context context = {options.settings, options.threads, spill,
+                           [this](const std::string& message) { state_->console.Note(message); }};
+  Tables tables(*state_->catalog, state_->database, options.warehouse, context);
+  const Environment environment = {context, options.memory, tables, state_->console, outcome};
+  std::visit([&](const auto& body) { state_->Dispatch(environment, body, statement.explain); }, statement.body);
+}
+
+const Settings& Session::CurrentSettings() const { return state_->options.settings; }
+
+}  // namespace forager::engine

@@ -1,0 +1,10 @@
+// The statements that move, list and remove the files and partitions of a table.
+#pragma once
+
+#include "engine/environment.h"
+
+namespace forager::engine {
+
+void Run(const Environment& environment, const hiveql::ShowPartitions& show);
+
+}  // namespace forager::engine

@@ -1,0 +1,81 @@
+#include "engine/tables.h"
+
+#include "base/text.h"
+#include "connectors/files/connector.h"
+#include "connectors/files/partitions.h"
+#include "connectors/hbase/connector.h"
+#include "io/file_system.h"
+#include "types/storage_classes.h"
+
+namespace forager::engine {
+
+Tables::Tables(catalog::Catalog& catalog, std::string current_database, std::optional<std::string> warehouse,
+               const Context& context)
+    : catalog_(catalog),
+      current_database_(std::move(current_database)),
+      warehouse_(std::move(warehouse)),
+      context_(context) {}
+
+std::string Tables::CatalogFolder(const std::optional<std::string>& warehouse) {
+  return warehouse.value_or("forager-warehouse");
+}
+
+catalog::Database Tables::Database(const std::string& name) {
+  std::optional<catalog::Database> database = catalog_.FindDatabase(name.empty() ? current_database_ : name);
+  if (!database)
+    Fail("there is no database {}{}", name.empty() ? current_database_ : name,
+         DidYouMean(name, catalog_.ListDatabases()));
+  return std::move(*database);
+}
+
+std::optional<Table> Tables::Find(const hiveql::TableName& name) {
+  return catalog_.FindTable(name.database.empty() ? current_database_ : name.database, name.name);
+}
+
+Table Tables::Get(const hiveql::TableName& name) {
+  if (std::optional<Table> table = Find(name)) return std::move(*table);
+  const std::string database = Database(name.database).name;
+  hiveql::FailAt(name.position, "there is no table {} in the database {}{}", name.name, database,
+                 DidYouMean(name.name, catalog_.ListTables(database)));
+}
+
+Table Tables::Open(const hiveql::TableName& name) {
+  Table table = Get(name);
+  ConnectorFor(table).Recover(table, PartitionAdder(table));
+  return table;
+}
+
+std::string Tables::Warehouse() const {
+  const Settings& settings = context_.settings;
+  if (const std::optional<std::string> folder = settings.Find("hive.metastore.warehouse.dir"))
+    return io::Resolve(*folder, settings);
+  const std::string hives_own = io::Resolve("/user/hive/warehouse", settings);
+  return !warehouse_ && hives_own.starts_with("hdfs:") ? hives_own : io::ResolveLocal(CatalogFolder(warehouse_));
+}
+
+std::string Tables::DefaultLocation(const Table& table) {
+  std::string folder = Database(table.database).location;
+  if (folder.empty()) {
+    folder = Warehouse();
+    if (table.database != catalog::kDefaultDatabase)
+      folder = io::Child(folder, connectors::files::EscapeName(table.database) + ".db");
+  }
+  return io::Child(folder, connectors::files::EscapeName(table.name));
+}
+
+connectors::Connector& Tables::ConnectorFor(const Table& table) {
+  if (table.handler.empty()) {
+    if (!files_) files_ = connectors::MakeFilesConnector(context_);
+    return *files_;
+  }
+  if (table.handler != kHBaseHandler)
+    Fail("forager cannot run the storage handler {}; it has {}", table.handler, kHBaseHandler);
+  if (!hbase_) hbase_ = connectors::MakeHBaseConnector(context_);
+  return *hbase_;
+}
+
+connectors::AddPartitions Tables::PartitionAdder(const Table& table) {
+  return [this, table](std::span<const Partition> partitions) { catalog_.AddPartitions(table, partitions); };
+}
+
+}  // namespace forager::engine

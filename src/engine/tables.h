@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "catalog/catalog.h"
+#include "connectors/connector.h"
+#include "hiveql/ast.h"
+
+namespace forager::engine {
+
+// One statement's way from names to table definitions, their places and their connectors.
+class Tables {
+ public:
+  // `warehouse` is the --warehouse flag, if it was given.
+  Tables(catalog::Catalog& catalog, std::string current_database, std::optional<std::string> warehouse,
+         const Context& context);
+
+  // The local folder of the embedded catalog.
+  static std::string CatalogFolder(const std::optional<std::string>& warehouse);
+
+  catalog::Catalog& Catalog() { return catalog_; }
+
+  // The database of that name, or the current one for an empty name. Throws an Error if there is none.
+  catalog::Database Database(const std::string& name);
+
+  // The definition alone, with the storage left untouched.
+  std::optional<Table> Find(const hiveql::TableName& name);
+  Table Get(const hiveql::TableName& name);
+
+  // For a statement that uses the table's rows: also completes an interrupted commit.
+  Table Open(const hiveql::TableName& name);
+
+  // Where a managed table of files lies, unless its statement says otherwise.
+  std::string DefaultLocation(const Table& table);
+
+  connectors::Connector& ConnectorFor(const Table& table);
+  connectors::AddPartitions PartitionAdder(const Table& table);
+
+ private:
+  std::string Warehouse() const;
+
+  catalog::Catalog& catalog_;
+  std::string current_database_;
+  std::optional<std::string> warehouse_;
+  const Context& context_;
+  std::unique_ptr<connectors::Connector> files_;
+  std::unique_ptr<connectors::Connector> hbase_;
+};
+
+}  // namespace forager::engine
