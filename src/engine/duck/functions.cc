@@ -32,7 +32,7 @@ struct Bound : FunctionData {
 template <typename Handle>
 unique_ptr<Bound<Handle>> BindPointer(const duckdb::Value& pointer) {
   return make_uniq<Bound<Handle>>(
-      *reinterpret_cast<Handle*>(pointer.GetPointer()));  // NOLINT(performance-no-int-to-ptr)
+      *reinterpret_cast<Handle*>(duckdb::UBigIntValue::Get(pointer)));  // NOLINT(performance-no-int-to-ptr)
 }
 
 template <typename Handle>
@@ -73,7 +73,7 @@ void Scan(ClientContext&, duckdb::TableFunctionInput& input, DataChunk& out) {
 }
 
 duckdb::TableFunction ScanFunction() {
-  duckdb::TableFunction scan("hive_scan", {LogicalType::POINTER}, Scan, BindScan);
+  duckdb::TableFunction scan("hive_scan", {LogicalType::UBIGINT}, Scan, BindScan);
   scan.init_global = [](ClientContext&,
                         duckdb::TableFunctionInitInput& input) -> unique_ptr<duckdb::GlobalTableFunctionState> {
     return make_uniq<SharedScan>(HandleOf<ScanHandle>(*input.bind_data).source.threads);
@@ -107,7 +107,7 @@ void Call(DataChunk& input, duckdb::ExpressionState& state, Vector& result) {
 }
 
 duckdb::ScalarFunction CallFunction() {
-  duckdb::ScalarFunction call("hive_call", {LogicalType::POINTER}, LogicalType::ANY, Call, BindCall);
+  duckdb::ScalarFunction call("hive_call", {LogicalType::UBIGINT}, LogicalType::ANY, Call, BindCall);
   call.varargs = LogicalType::ANY;
   call.SetNullHandling(duckdb::FunctionNullHandling::SPECIAL_HANDLING);
   call.SetFallible();

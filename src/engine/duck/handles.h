@@ -1,4 +1,4 @@
-// What a parse tree points to. DuckDB gets these as pointers, and never a path, a password or a user's name for
+// What a parse tree points to. DuckDB gets their addresses, and never a path, a password or a user's name for
 // anything.
 //
 //   hive_scan(ScanHandle)                the table function behind every scan

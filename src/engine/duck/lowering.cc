@@ -30,7 +30,7 @@ Expression Fixed(Value value) { return make_uniq<duckdb::ConstantExpression>(std
 Expression Number(uint64_t number) {
   return Fixed(Value::BIGINT(static_cast<int64_t>(std::min<uint64_t>(number, INT64_MAX / 4))));
 }
-Value Pointer(const void* handle) { return Value::POINTER(reinterpret_cast<uintptr_t>(handle)); }
+Value Pointer(const void* handle) { return Value::UBIGINT(reinterpret_cast<uintptr_t>(handle)); }
 
 Value ValueOf(const Scalar& literal) {
   if (!literal.value) return Value(MemoryType(literal.type));
