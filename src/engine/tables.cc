@@ -8,6 +8,20 @@
 #include "types/storage_classes.h"
 
 namespace forager::engine {
+namespace {
+
+void AddClaims(const Table& table, std::span<const Partition> partitions,
+               std::vector<connectors::files::Claim>& claims) {
+  const std::string name = table.DisplayName();
+  claims.push_back({table.storage.location, "the data of table " + name, name, {}, table.OwnsData()});
+  for (const auto& [values, storage] : partitions) {
+    const std::string owner =
+        fmt::format("partition {} of table {}", connectors::files::PartitionName(table, values), name);
+    claims.push_back({storage.location, owner, name, values, table.OwnsData()});
+  }
+}
+
+}  // namespace
 
 Tables::Tables(catalog::Catalog& catalog, std::string current_database, std::optional<std::string> warehouse,
                const Context& context)
@@ -63,9 +77,24 @@ std::string Tables::DefaultLocation(const Table& table) {
   return io::Child(folder, connectors::files::EscapeName(table.name));
 }
 
+std::vector<connectors::files::Claim> Tables::Claims() {
+  std::vector<connectors::files::Claim> claims = {{io::ResolveLocal(CatalogFolder(warehouse_)), "the catalog's folder"},
+                                                  {Warehouse(), "the warehouse"}};
+  for (const std::string& database : catalog_.ListDatabases()) {
+    if (const auto found = catalog_.FindDatabase(database); found && !found->location.empty()) {
+      claims.push_back({found->location, "the folder of database " + database});
+    }
+    for (const std::string& name : catalog_.ListTables(database)) {
+      const std::optional<Table> table = catalog_.FindTable(database, name);
+      if (table && table->handler.empty()) AddClaims(*table, catalog_.ListPartitions(*table), claims);
+    }
+  }
+  return claims;
+}
+
 connectors::Connector& Tables::ConnectorFor(const Table& table) {
   if (table.handler.empty()) {
-    if (!files_) files_ = connectors::MakeFilesConnector(context_);
+    if (!files_) files_ = connectors::MakeFilesConnector(context_, [this] { return Claims(); });
     return *files_;
   }
   if (table.handler != kHBaseHandler)

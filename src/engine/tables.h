@@ -5,6 +5,7 @@
 
 #include "catalog/catalog.h"
 #include "connectors/connector.h"
+#include "connectors/files/disposal.h"
 #include "hiveql/ast.h"
 
 namespace forager::engine {
@@ -33,6 +34,9 @@ class Tables {
 
   // Where a managed table of files lies, unless its statement says otherwise.
   std::string DefaultLocation(const Table& table);
+
+  // Every place that the catalog gives to someone, and its own.
+  std::vector<connectors::files::Claim> Claims();
 
   connectors::Connector& ConnectorFor(const Table& table);
   connectors::AddPartitions PartitionAdder(const Table& table);

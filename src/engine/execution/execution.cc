@@ -80,9 +80,11 @@ void Execution::PlanScans(Step& step) {
   const Table& table = *step.table;
   connectors::ScanRequest request = {.columns = step.table_columns};
   std::vector<std::string> explanation;
+  const std::vector<Scalar> conditions = step.conditions;
+  size_t all = 0;
   if (!table.partition_columns.empty()) {
     std::vector<Partition> partitions = environment_.tables.Catalog().ListPartitions(table);
-    const size_t all = partitions.size();
+    all = partitions.size();
     request.partitions = PrunePartitions(step, std::move(partitions));
     explanation.push_back(fmt::format("partitions: {} of {}", WithCommas(request.partitions.size()), WithCommas(all)));
   }
@@ -91,6 +93,11 @@ void Execution::PlanScans(Step& step) {
     request.limit = step.limit;
   }
   connectors::ScanPlan plan = environment_.tables.ConnectorFor(table).PlanScan(table, request);
+  // A commit that came meanwhile would show in the old partitions, but without its new ones.
+  if (!table.partition_columns.empty() && environment_.tables.Catalog().ListPartitions(table).size() != all) {
+    step.conditions = conditions;
+    return PlanScans(step);
+  }
   plan.explanation.insert(plan.explanation.begin(), explanation.begin(), explanation.end());
   scans_.emplace_back(step, std::move(plan), origins_, bad_values_);
 }
