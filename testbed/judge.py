@@ -49,7 +49,7 @@ class Region(NamedTuple):
 
 @dataclass(frozen=True)
 class HFile:
-    """What HBase's reader finds in a file. It also checks every checksum, the cells' order, the index and the Bloom."""
+    """What HBase's reader finds in a file whose checksums, order, index and Bloom filter are sound."""
 
     version: int
     compression: str

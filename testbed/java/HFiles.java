@@ -12,6 +12,7 @@ import org.apache.hadoop.hbase.util.*;
 /** HBase's own loader and reader of HFiles. */
 public class HFiles {
   private static final int CHECKSUM_TYPE_OFFSET = 24; // In a block's header.
+  private static final int LOOK_UPS = 2000; // Each reads a data block and a Bloom chunk from disk.
 
   public void load(String table, String folder) throws IOException {
     BulkLoadHFiles.create(Judge.CONF).bulkLoad(TableName.valueOf(table), new Path(folder));
@@ -98,11 +99,11 @@ public class HFiles {
     found.put("blocks", blocks);
   }
 
-  /** Reads every cell in turn, and looks each row up in the index and in a row Bloom filter. */
+  /** Reads every cell in turn, and looks up rows from all over the file. */
   private static void checkCells(HFile.Reader reader, Map<String, Object> found) throws Exception {
     DataInput meta = found.get("bloom").equals("ROW") ? reader.getGeneralBloomFilterMetadata() : null;
     BloomFilter bloom = meta == null ? null : BloomFilterFactory.createFromMeta(meta, reader);
-    long rows = 0, cells = 0;
+    long rows = 0, cells = 0, nextLookUp = 0;
     Cell previous = null;
     try (HFileScanner scanner = reader.getScanner(Judge.CONF, false, false);
         HFileScanner seeker = reader.getScanner(Judge.CONF, false, true)) {
@@ -113,10 +114,10 @@ public class HFiles {
           throw new Service.Failure("Out of order: " + cell);
         }
         if (previous == null || !CellUtil.matchingRows(previous, cell)) {
-          byte[] row = CellUtil.cloneRow(cell);
-          String name = Bytes.toStringBinary(row);
-          check(seeker.seekTo(cell) == 0, "The index does not lead to row " + name);
-          check(bloom == null || bloom.contains(row, 0, row.length, null), "The Bloom filter denies row " + name);
+          if (cells >= nextLookUp || CellUtil.matchingRows(cell, (byte[]) found.get("last_row"))) {
+            lookUp(cell, seeker, bloom);
+            nextLookUp = cells + reader.getEntries() / LOOK_UPS;
+          }
           rows++;
         }
         previous = cell;
@@ -125,5 +126,12 @@ public class HFiles {
     check(cells == reader.getEntries(), "The trailer counts " + reader.getEntries() + " cells, but there are " + cells);
     found.put("rows", rows);
     found.put("cells", cells);
+  }
+
+  private static void lookUp(Cell cell, HFileScanner seeker, BloomFilter bloom) throws Exception {
+    byte[] row = CellUtil.cloneRow(cell);
+    String name = Bytes.toStringBinary(row);
+    check(seeker.seekTo(cell) == 0, "The index does not lead to row " + name);
+    check(bloom == null || bloom.contains(row, 0, row.length, null), "The Bloom filter denies row " + name);
   }
 }

@@ -22,7 +22,9 @@ public class Regions {
 
   private static void await(String what, Callable<Boolean> done) throws Exception {
     for (long start = System.currentTimeMillis(); !done.call(); Thread.sleep(100)) {
-      if (System.currentTimeMillis() - start > PATIENCE_MILLIS) throw new Service.Failure("Gave up waiting for " + what);
+      if (System.currentTimeMillis() - start > PATIENCE_MILLIS) {
+        throw new Service.Failure("Gave up waiting for " + what);
+      }
     }
   }
 
