@@ -64,6 +64,8 @@ Scalar Average(Call& call) {
   Scalar sum = FullSum(call);
   const Type& type = call.arguments[0].type;
   if (type.kind != TypeKind::kDecimal) return Bind({"/", Arguments(Cast(std::move(sum), kDouble), Count(call))});
+  // Hive's optimiser turns the aggregate into a division, with that type, and leaves the window function alone.
+  if (!call.window) return Bind({"/", Arguments(Sum(call), Count(call))});
   const int added = std::min(kAddedScale, kMaxDecimalPrecision - type.precision);
   const Type result = Type::Decimal(type.precision + added, type.scale + added);
   return Apply("/", result, Arguments(std::move(sum), Count(call)),

@@ -23,10 +23,7 @@ void AsNumbers(Call& call) {
 }
 
 // Of two numbers.
-TypeKind WiderKind(const Call& call) {
-  const auto [narrower, wider] = std::minmax(call.arguments[0].type.kind, call.arguments[1].type.kind);
-  return narrower == TypeKind::kDecimal && wider == TypeKind::kFloat ? TypeKind::kDouble : wider;
-}
+TypeKind WiderKind(const Call& call) { return std::max(call.arguments[0].type.kind, call.arguments[1].type.kind); }
 
 // `compute` gives nothing for NULL. Any two integer types fit an Int128, so they need no cast.
 template <typename Compute>

@@ -94,17 +94,16 @@ Scalar Size(Call& call) {
   });
 }
 
-// From lists of records, the lists of one of their fields.
+// From lists of records, the lists of one of their fields. As in Hive, a NULL map gives an empty list.
 Scalar Pluck(std::string name, Scalar lists, size_t field, Type field_type) {
+  const bool of_map = lists.type.kind == TypeKind::kMap;
   return Apply(std::move(name), Type::Array(std::move(field_type)), Arguments(std::move(lists)),
-               [field](Vectors in, size_t count, Vector& out) {
+               [field, of_map](Vectors in, size_t count, Vector& out) {
                  std::vector<size_t> items;
                  for (size_t row = 0; row < count; ++row) {
-                   if (IsNull(in[0], row)) {
-                     SetNull(out, row);
-                     continue;
-                   }
-                   const duckdb::list_entry_t list = ListAt(in[0], row);
+                   if (IsNull(in[0], row) && !of_map) SetNull(out, row);
+                   const duckdb::list_entry_t list =
+                       IsNull(in[0], row) ? duckdb::list_entry_t(0, 0) : ListAt(in[0], row);
                    ListAt(out, row) = {items.size(), list.length};
                    for (size_t i = 0; i < list.length; ++i) items.push_back(list.offset + i);
                  }

@@ -36,6 +36,10 @@ class Converter {
     text_.clear();
     formats::AppendPrinted(text_, values_, row_, from_);
     if (from_.kind == TypeKind::kBoolean) text_ = ToUpper(text_);
+    if (from_.scale > 0) {
+      text_.erase(text_.find_last_not_of('0') + 1);
+      if (text_.ends_with('.')) text_.pop_back();
+    }
     return text_;
   }
 

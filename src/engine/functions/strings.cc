@@ -133,13 +133,9 @@ void AppendInCase(std::string& out, std::string_view text, bool upper) {
 
 template <bool kUpper>
 Scalar ChangeCase(Call& call) {
-  std::vector<Scalar> arguments = AsTexts(call);
-  const Type type = arguments[0].type;
-  return Cast(Apply(kUpper ? "upper" : "lower", kString, std::move(arguments),
-                    Writing([](Vectors in, size_t row, std::string& text) {
-                      AppendInCase(text, BytesAt(in[0], row), kUpper);
-                    })),
-              type);
+  return Apply(
+      kUpper ? "upper" : "lower", kString, AsTexts(call),
+      Writing([](Vectors in, size_t row, std::string& text) { AppendInCase(text, BytesAt(in[0], row), kUpper); }));
 }
 
 Scalar Reverse(Call& call) {
