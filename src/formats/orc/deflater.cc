@@ -1,5 +1,7 @@
 #include "formats/orc/deflater.h"
 
+#include <isa-l/igzip_lib.h>
+
 #include <map>
 #include <orc/Common.hh>
 #include <stdexcept>
@@ -9,7 +11,6 @@
 namespace forager::formats {
 namespace {
 
-constexpr int kLevel = 1;
 constexpr size_t kChunkHeaderSize = 3;
 
 template <typename Message>
@@ -17,6 +18,22 @@ Message Parse(std::string_view bytes) {
   Message message;
   if (!message.ParseFromString(bytes)) throw std::logic_error("the ORC library wrote a message that does not parse");
   return message;
+}
+
+// Returns the size of what it wrote to `out`, or 0 if that has no room for it.
+size_t Deflate(std::string_view plain, std::span<char> out) {
+  thread_local std::vector<uint8_t> workspace(ISAL_DEF_LVL2_DEFAULT);
+  thread_local const auto stream = std::make_unique<isal_zstream>();
+  isal_deflate_stateless_init(stream.get());
+  stream->level = 2;
+  stream->level_buf = workspace.data();
+  stream->level_buf_size = workspace.size();
+  stream->next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(plain.data()));
+  stream->avail_in = plain.size();
+  stream->end_of_stream = 1;
+  stream->next_out = reinterpret_cast<uint8_t*>(out.data());
+  stream->avail_out = out.size();
+  return isal_deflate_stateless(stream.get()) == COMP_OK ? stream->total_out : 0;
 }
 
 // A row index entry has an offset for each of these, followed by so many numbers that are the decoder's own.
@@ -80,7 +97,7 @@ struct OrcDeflater::Tail {
 };
 
 OrcDeflater::OrcDeflater(io::OutputStream& out, const orc::Type& row, size_t block_size)
-    : out_(out), row_(row), block_size_(block_size), compressor_(libdeflate_alloc_compressor(kLevel)) {
+    : out_(out), row_(row), block_size_(block_size) {
   Emit("ORC");
 }
 
@@ -155,13 +172,12 @@ void OrcDeflater::Close() {
   out_.Close();
 }
 
-OrcDeflater::Chunks OrcDeflater::Compress(std::string_view plain) {
+OrcDeflater::Chunks OrcDeflater::Compress(std::string_view plain) const {
   Chunks chunks{.offsets = {0}};
   std::string buffer(std::min(plain.size(), block_size_), '\0');
   for (size_t offset = 0; offset < plain.size(); offset += block_size_) {
     const std::string_view block = plain.substr(offset, block_size_);
-    const size_t size =
-        libdeflate_deflate_compress(compressor_.get(), block.data(), block.size(), buffer.data(), block.size() - 1);
+    const size_t size = Deflate(block, std::span(buffer).first(block.size() - 1));
     const std::string_view stored = size == 0 ? block : std::string_view(buffer).substr(0, size);
     const uint32_t header = stored.size() * 2 + (size == 0 ? 1 : 0);
     chunks.bytes.append(reinterpret_cast<const char*>(&header), kChunkHeaderSize).append(stored);

@@ -1,5 +1,5 @@
 // Turns an uncompressed ORC file into a ZLIB one while it is being written. The library compresses with zlib itself,
-// which takes two thirds of its time; libdeflate makes smaller chunks of the same format several times faster.
+// which takes two thirds of its time; ISA-L makes chunks of the same format and size several times faster.
 //
 //   "ORC" | stripe... | stripe statistics | footer | postscript | the postscript's size: u8
 //   stripe:  index streams | data streams | stripe footer, which lists the streams
@@ -11,14 +11,11 @@
 // A row index points into streams by offsets, each of which becomes a chunk's offset and one within its block.
 #pragma once
 
-#include <libdeflate.h>
-
 #include <orc/Type.hh>
 #include <string>
 #include <vector>
 
 #include "io/file_system.h"
-#include "io/handle.h"
 
 namespace forager::formats {
 
@@ -50,13 +47,12 @@ class OrcDeflater : public io::OutputStream {
 
   Tail TakeTail();
   void WriteStripe(orc_messages::Stripe stripe);
-  Chunks Compress(std::string_view plain);
+  Chunks Compress(std::string_view plain) const;
   uint64_t Emit(std::string_view bytes);
 
   io::OutputStream& out_;
   const orc::Type& row_;
   size_t block_size_;
-  io::Handle<libdeflate_compressor, libdeflate_free_compressor> compressor_;
   std::string plain_;          // the library's bytes since the last call of WriteStripes()
   uint64_t plain_offset_ = 0;  // of those in its file
   std::vector<orc_messages::Stripe> stripes_;
