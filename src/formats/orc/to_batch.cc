@@ -111,7 +111,6 @@ class BatchFiller {
   uint64_t Unions(const Type& type) {
     auto& unions = As<orc::UnionVectorBatch>();
     std::vector<std::vector<uint32_t>> by_tag(type.children.size());
-    std::fill_n(unions.tags.data(), indexes_.size(), 0);
     ForEach(Elements<int8_t>(Field(values_, 0)), [&](size_t i, int8_t tag) {
       unions.tags[i] = tag;
       unions.offsets[i] = by_tag[tag].size();

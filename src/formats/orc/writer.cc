@@ -84,9 +84,17 @@ void CheckTimestamps(Vector& values, Indexes indexes) {
   }
 }
 
+// The library counts a NULL union as a value of one alternative, which shifts all of that one's later values.
+void CheckUnions(Vector& values, Indexes indexes) {
+  const auto null = std::ranges::find_if(indexes, [&](uint32_t index) { return IsNull(values, index); });
+  if (null == indexes.end()) return;
+  throw RefusedRow(null - indexes.begin(), "a NULL UNIONTYPE, which forager cannot write to ORC; use another format");
+}
+
 void CheckValues(const Type& type, Vector& values, Indexes indexes) {
   CheckUtf8(type, values, indexes);
   if (type.kind == TypeKind::kTimestamp) CheckTimestamps(values, indexes);
+  if (type.kind == TypeKind::kUnion) CheckUnions(values, indexes);
 }
 
 // Passes the library's bytes on, through the deflater if there is one.
