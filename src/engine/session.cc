@@ -66,10 +66,8 @@ struct Session::State {
   static void Dispatch(const Environment& environment, const Body& body, bool explain) {
     if constexpr (requires { engine::Run(environment, body, explain); }) {
       engine::Run(environment, body, explain);
-    } else if constexpr (requires { engine::Run(environment, body); }) {
-      engine::Run(environment, body);
     } else {
-      Fail("forager cannot run this statement");
+      engine::Run(environment, body);
     }
   }
 
