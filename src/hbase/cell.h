@@ -9,12 +9,12 @@
 // Cells sort by row, family and qualifier as unsigned bytes, and then by timestamp and type, both descending.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <string_view>
 
 #include "base/bytes.h"
+#include "base/copy.h"
 
 namespace forager::hbase {
 
@@ -47,12 +47,12 @@ inline size_t KeySize(const Cell& cell) {
 inline size_t KeyValueSize(const Cell& cell) { return 4 + 4 + KeySize(cell) + cell.value.size(); }
 
 // Writes the KeySize() bytes of a put's key, and returns the byte after them.
-inline char* StoreKey(char* to, const Cell& cell) {
+[[gnu::always_inline]] inline char* StoreKey(char* to, const Cell& cell) {
   to = StoreBigEndian<uint16_t>(to, cell.row.size());
-  to = std::ranges::copy(cell.row, to).out;
+  to = CopyBytes(to, cell.row);
   to = StoreBigEndian<uint8_t>(to, cell.family.size());
-  to = std::ranges::copy(cell.family, to).out;
-  to = std::ranges::copy(cell.qualifier, to).out;
+  to = CopyBytes(to, cell.family);
+  to = CopyBytes(to, cell.qualifier);
   to = StoreBigEndian<int64_t>(to, cell.timestamp);
   return StoreBigEndian<uint8_t>(to, kPutType);
 }
@@ -61,7 +61,7 @@ inline char* StoreKey(char* to, const Cell& cell) {
 inline char* StoreKeyValue(char* to, const Cell& cell) {
   to = StoreBigEndian<uint32_t>(to, KeySize(cell));
   to = StoreBigEndian<uint32_t>(to, cell.value.size());
-  return std::ranges::copy(cell.value, StoreKey(to, cell)).out;
+  return CopyBytes(StoreKey(to, cell), cell.value);
 }
 
 // Reads one KeyValue. The result points into the reader's bytes.

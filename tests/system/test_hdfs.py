@@ -1,0 +1,128 @@
+"""Text tables on a real HDFS: odd names, long listings, and what goes wrong on the way."""
+
+import json
+import time
+
+import pytest
+from webhdfs_relay import Relay, first_time, unanswering_port
+
+LINES = [f"line {number}" for number in range(30_000)]
+STANDBY = json.dumps({"RemoteException": {"exception": "StandbyException", "message": "not active"}}).encode()
+
+
+def table_at(location, name="t"):
+    return f"CREATE EXTERNAL TABLE {name} (line STRING) LOCATION '{location}';"
+
+
+def read(location):
+    return table_at(location) + "SELECT * FROM t"
+
+
+def lines_of(result):
+    return result.stdout.decode().splitlines()
+
+
+@pytest.fixture
+def forager(forager, cluster):
+    return forager.on(cluster)
+
+
+@pytest.fixture
+def lines_dir(hdfs, hdfs_dir):
+    hdfs.put(f"{hdfs_dir}/lines", "\n".join(LINES))
+    return hdfs_dir
+
+
+def test_names_stay_text(forager, hdfs, hdfs_dir):
+    odd = "a b+c%20d&op=DELETE?e#f;g=中文"
+    hdfs.put(f"{hdfs_dir}/{odd}/{odd}", "x\n")
+    script = table_at(f"{hdfs_dir}/{odd}") + table_at(f"{hdfs_dir}/copy {odd}", "copy")
+    assert forager.rows(script + "INSERT INTO copy SELECT * FROM t; SELECT * FROM copy") == [["x"]]
+    assert hdfs.names(hdfs_dir) == [odd, f"copy {odd}"]
+    assert [hdfs.get(path) for path in hdfs.files(f"{hdfs_dir}/copy {odd}")] == [b"x\n"]
+
+
+def test_a_listing_of_several_pages_is_complete(forager, cluster, hdfs, hdfs_dir):
+    for number in range(1000):
+        hdfs.mkdir(f"{hdfs_dir}/_hidden+ {number}")
+    for name in ("A", "z"):
+        hdfs.put(f"{hdfs_dir}/{name}", name)
+    assert forager.rows(read(hdfs_dir)) == [["A"], ["z"]]
+
+
+def test_a_read_resumes_after_broken_connections(forager, cluster, lines_dir):
+    def cut(request):
+        if request.is_download:
+            request.cut_after = 50_001
+
+    with Relay(cluster, cut) as relay:
+        assert lines_of(forager.run(read(lines_dir), *relay.options)) == LINES
+    assert sum(request.is_download for request in relay.requests) > 5
+
+
+def test_a_read_that_never_gets_on_fails(forager, cluster, lines_dir):
+    def cut(request):
+        if request.is_download:
+            request.cut_after = 0
+
+    with Relay(cluster, cut) as relay:
+        message = forager.fails(read(lines_dir), *relay.options)
+    assert f"{lines_dir}/lines at byte 0: the DataNode {relay.address}" in message
+    assert "user.name" not in message
+
+
+def test_a_file_that_shrinks_is_an_error(forager, cluster, hdfs, lines_dir):
+    shrink = first_time(lambda request: request.operation == "OPEN", lambda _: hdfs.put(f"{lines_dir}/lines", "x\n"))
+    with Relay(cluster, shrink) as relay:
+        assert "was cut off or has changed" in forager.fails(read(lines_dir), *relay.options)
+
+
+def test_a_lost_reply_of_the_namenode_is_asked_for_again(forager, cluster, lines_dir):
+    lose = first_time(lambda request: True, lambda request: setattr(request, "cut_after", 0))
+    with Relay(cluster, lose) as relay:
+        assert lines_of(forager.run(read(lines_dir), *relay.options)) == LINES
+
+
+def test_a_name_service_finds_its_active_namenode(forager, cluster, lines_dir):
+    standby = Relay(cluster, lambda request: setattr(request, "answer", (403, STANDBY)))
+    with standby, unanswering_port(listening=False) as dead:
+        script = f"""
+            SET dfs.ha.namenodes.ns=a,b,c;
+            SET dfs.namenode.http-address.ns.a=127.0.0.1:{dead.getsockname()[1]};
+            SET dfs.namenode.http-address.ns.b={standby.address};
+            SET dfs.namenode.http-address.ns.c=127.0.0.1:{cluster.ports.webhdfs};
+            {read(f"hdfs://ns{lines_dir}")}"""
+        assert lines_of(forager.run(script)) == LINES
+
+
+def test_a_proxy_in_the_environment_is_not_used(forager, lines_dir):
+    with unanswering_port(listening=False) as dead:
+        proxy = f"http://127.0.0.1:{dead.getsockname()[1]}"
+        proxied = forager.with_env(http_proxy=proxy, all_proxy=proxy, no_proxy="", NO_PROXY="")
+        assert lines_of(proxied.run(read(lines_dir))) == LINES
+
+
+@pytest.mark.parametrize("listening, cause", [(False, "Connection refused"), (True, "no answer for 1 s")])
+def test_an_unreachable_namenode_is_named_with_its_setting(forager, hdfs_dir, listening, cause):
+    with unanswering_port(listening) as holder:
+        address = f"127.0.0.1:{holder.getsockname()[1]}"
+        start = time.monotonic()
+        message = forager.fails(f"SET forager.hdfs.timeout=1; SET dfs.namenode.http-address={address};{read(hdfs_dir)}")
+    assert f"{address}: {cause}" in message
+    assert "dfs.namenode.http-address" in message
+    assert time.monotonic() - start < 20
+
+
+@pytest.mark.parametrize("answer", [(404, b"<html>Not Found</html>"), (200, b"<html>Welcome</html>")])
+def test_a_server_without_webhdfs_is_not_an_empty_table(forager, cluster, hdfs_dir, answer):
+    with Relay(cluster, lambda request: setattr(request, "answer", answer)) as relay:
+        assert "dfs.namenode.http-address is the NameNode's web address" in forager.fails(
+            read(hdfs_dir), *relay.options
+        )
+
+
+def test_the_user_is_the_one_in_hadoop_user_name(forager, hdfs, lines_dir):
+    hdfs.mkdir(lines_dir, mode=0o700)
+    message = forager.with_env(HADOOP_USER_NAME="guest").fails(read(lines_dir))
+    assert "Permission denied: user=guest" in message
+    assert lines_dir in message
