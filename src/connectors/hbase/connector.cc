@@ -49,6 +49,7 @@ class HBaseConnector : public Connector {
   }
 
   void Drop(const Table& table, std::span<const Partition>, bool) override {
+    if (!table.OwnsData()) return;
     const hbase::TableName name = HBaseName(table);
     WithContext("cannot drop the HBase table " + name.Text(), [&] { Cluster().Drop(name); });
   }
