@@ -39,7 +39,7 @@ add_library(core OBJECT ${core_sources} ${generated_sources})
 add_dependencies(core generated)
 file(GLOB abseil ${TOOLCHAIN}/lib/libabsl_*.so)
 target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity curl sqlite3 snappy lz4 zstd z deflate isal bz2
-                      utf8proc simdutf simdjson iconv pcre2-8 fmt pugixml pthread dl)
+                      utf8proc simdutf simdjson iconv fmt pugixml pthread dl)
 
 add_executable(forager ${cli_sources})
 target_compile_definitions(forager PRIVATE FORAGER_VERSION="${PROJECT_VERSION}")

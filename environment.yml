@@ -27,7 +27,7 @@ dependencies:
   - simdutf=8.2
   - simdjson=4.6
   - libiconv=1
-  - pcre2=10
+  - libutf8proc=2
   - fmt=12
   - cli11=2
   - nlohmann_json=3.12
