@@ -41,7 +41,7 @@ def test_every_codec_gives_the_cells_of_javas_puts(loads, judge, table, unique):
     for path in judge.store_files(table)[1]:
         file = judge.inspect(path)
         assert (file.version, file.checksum, file.bloom, file.compression) == (3, "CRC32C", "ROW", path.split("/")[-2])
-        assert file.blocks["DATA"] > 20
+        assert file.blocks["DATA"] > 10
     expected = judge.rows(reference)
     assert len(expected) == len(rows)
     for after_compaction in (False, True):

@@ -3,6 +3,8 @@
 import bz2
 import gzip
 import itertools
+import json
+import random
 import zlib
 
 import pyarrow as pa
@@ -76,7 +78,8 @@ def test_a_blank_line_is_a_row_of_one_column(forager):
         (CLEAN + b'4,"Lee, Jo",1\n', ["line 4", "OpenCSVSerde"]),
         (b'1,"Lee, Jo",1\n', ["line 1", "OpenCSVSerde"]),
         (CLEAN.replace(b",", b";"), ["seems to be ';'"]),
-        (b"id,name,score\n" + CLEAN, ["line 1", "'id'", "skip.header.line.count"]),
+        (b"key,who,points\n" + CLEAN, ["line 1", "'key'", "skip.header.line.count"]),
+        (CLEAN + b"ID,name,1\n", ["line 4", "skip.header.line.count"]),
         (CLEAN + b"1.5,x,1\n", ["line 4", "fraction"]),
         (CLEAN + b"2147483648,x,1\n", ["out of range"]),
         (CLEAN + b"4,x,NULL\n", ["score", "serialization.null.format"]),
@@ -153,6 +156,18 @@ def test_header_and_footer_lines_are_skipped_in_each_file(forager):
     assert table.rows() == ROWS * 2
 
 
+def test_a_file_on_hdfs_is_read_in_ranges(forager, cluster, hdfs, hdfs_dir):
+    lines = [f"{i},{'x' * (100_000 if i % 500 == 0 else i % 50)},1\r\n" for i in range(1, 3001)]
+    lines[2900] = "2901,x,y,1\r\n"
+    hdfs.put(f"{hdfs_dir}/data", ("id,name,score\r\n" + "".join(lines) + "end").encode())
+    result = forager.on(cluster).run(f"""SET forager.split.size=30000;
+        CREATE EXTERNAL TABLE t ({PEOPLE}) {COMMAS} LOCATION '{hdfs_dir}'
+          TBLPROPERTIES ('skip.header.line.count'='1', 'skip.footer.line.count'='1');
+        SELECT count(*), sum(id), max(length(name)) FROM t""")
+    assert result.rows == [["3000", str(sum(range(3001)) - 2901), "100000"]]
+    assert_says(result.stderr, "line 2902", "4 fields")
+
+
 def test_the_last_column_can_take_the_rest(forager):
     table = Table(
         forager, "1,a,b\n2,c\n", "id INT, s STRING", properties="'serialization.last.column.takes.rest'='true'"
@@ -222,9 +237,9 @@ def test_a_delimiter_of_several_bytes_needs_its_serde(forager):
 
 def test_csv(forager):
     table = Table(forager, '1,"a,""b""","1.5"\n2, "\\"c" ,\n3,C:\\dir 5",\n4,"",\n5,\\N,\n', clauses=CSV)
-    assert [row[1] for row in table.rows()] == ['a,"b"', '"c', 'C:\\dir 5"', "", "\\N"]
+    assert [name for [name] in forager.rows("SELECT name FROM t")] == ['a,"b"', '"c', 'C:\\dir 5"', "", "\\N"]
     (table.folder / "more").write_text('6,"two\nlines",1\n')
-    assert_says(table.complaint(), "more, line 1", "quote that does not close")
+    assert_says(forager.run("SELECT * FROM t").stderr, "more, line 1", "quote that does not close")
 
 
 def test_json(forager):
@@ -262,3 +277,53 @@ def test_json_keeps_raw_bytes_in_base64(forager):
     table = Table(forager, None, "b BINARY", JSON, "'json.binary.format'='base64'")
     assert forager.rows("INSERT INTO t SELECT unhex('FF00'); SELECT hex(b) FROM t") == [["FF00"]]
     assert table.written() == b'{"b":"/wA="}\n'
+
+
+NESTED = "s STRING, a ARRAY<ARRAY<STRING>>, m MAP<STRING,STRUCT<n:BIGINT,s:STRING>>"
+
+
+def random_rows(count):
+    draw = random.Random(1)
+
+    def text():
+        return "".join(draw.choices('abn汉,|"\\\n\r\1\2\3\4\0 N', k=draw.randint(1, 20)))
+
+    def maybe(value):
+        return value if draw.random() < 0.8 else None
+
+    def several(make):
+        return [make() for _ in range(draw.choice([0, 2, 3, 20]))]
+
+    def entry():
+        return text(), maybe({"n": maybe(draw.getrandbits(60)), "s": maybe(text())})
+
+    return [
+        {"s": maybe(text()), "a": maybe(several(lambda: maybe(several(text)))), "m": maybe(dict(several(entry)))}
+        for _ in range(count)
+    ]
+
+
+def test_any_nested_values_survive_escaped_text_and_json(forager):
+    rows = random_rows(3000)
+    table = Table(forager, "\n".join(map(json.dumps, rows)), NESTED, JSON)
+    forager.run(rf"""CREATE TABLE escaped ({NESTED}) {COMMAS} ESCAPED BY '\\'
+          TBLPROPERTIES ('serialization.encoding'='GB18030');
+        INSERT INTO escaped SELECT * FROM t;
+        INSERT OVERWRITE TABLE t SELECT * FROM escaped""")
+    assert [json.loads(line) for line in table.written().splitlines()] == rows
+
+
+@pytest.mark.parametrize(
+    "clauses", [JSON, CSV, MULTI, COMMAS + r" ESCAPED BY '\\'"], ids=["json", "csv", "multi", "escaped"]
+)
+def test_every_damaged_line_is_still_one_row(forager, clauses):
+    draw = random.Random(2)
+    lines = []
+    for _ in range(5000):
+        line = bytearray(b'{"s":"x\\n","a":[["a",1],null],"m":{"k":{"n":1,"s":[{}]},"k":null}}')
+        for _ in range(draw.randint(1, 4)):
+            at = draw.randrange(1, len(line))
+            line[at : at + draw.randint(0, 3)] = bytes(draw.choices(b'{}[]:,"\\|\2\3\4\xff', k=draw.randint(0, 2)))
+        lines.append(line)
+    Table(forager, b"\n".join(lines), NESTED, clauses)
+    assert forager.rows("SELECT count(*) FROM t WHERE s IS NULL OR s <> 'y' OR size(a) + size(m) > 0") == [["5000"]]

@@ -5,6 +5,7 @@ import struct
 
 import pytest
 
+from testbed import install
 from testbed.hive import split_rows
 
 SERDE = "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.{}'".format
@@ -49,6 +50,7 @@ class Exchange:
         ours, theirs = (self.forager.folder / self.unique(name) for name in ("ours", "theirs"))
         tables = "".join(create(folder.name, self.columns, clauses, folder) for folder in (ours, theirs))
         self.forager.run(f"{settings} {tables} INSERT INTO {ours.name} SELECT * FROM {self.source}")
+        self.hive.run("SET hive.vectorized.execution.enabled=false")  # It garbles a map of arrays of structs.
         self.hive.run(f"{settings} {tables} INSERT INTO {theirs.name} SELECT * FROM {self.source}")
         assert self.hive.rows(f"SELECT * FROM {ours.name}") == split_rows(self.printed)
         for folder in (ours, theirs):
@@ -94,11 +96,30 @@ def test_codecs(every_type, codec):
 
 
 def test_open_csv_has_hives_bytes(forager, hive, unique):
-    lines = ['a,b|say "hi"|', ' padded |汉字|"', "||,"]
+    lines = ['a,b|say "hi"|', ' padded~ |汉字|"', "||,"]
     exchange = Exchange(forager, hive, unique, "a STRING, b STRING, c STRING", lines)
     ours, theirs = exchange.check(SERDE("OpenCSVSerde"))
     assert ours == theirs
-    exchange.check(SERDE("OpenCSVSerde") + """ WITH SERDEPROPERTIES ('separatorChar'='\\t', 'quoteChar'="'")""")
+    exchange.check(
+        SERDE("OpenCSVSerde") + """ WITH SERDEPROPERTIES ('separatorChar'='\\t', 'quoteChar'='~', 'escapeChar'='^')"""
+    )
+
+
+@pytest.mark.parametrize(
+    "serde",
+    [
+        "'org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe' WITH SERDEPROPERTIES ('field.delim'='~|~')",
+        "'org.apache.hive.hcatalog.data.JsonSerDe'",
+    ],
+    ids=["multi", "hcatalog"],
+)
+def test_serdes_of_other_jars_have_hives_bytes(forager, hive, unique, serde):
+    artifacts = ("org.apache.hive:hive-contrib:3.1.3!", "org.apache.hive.hcatalog:hive-hcatalog-core:3.1.3!")
+    hive.run("".join(f"ADD JAR {jar};" for jar in install.jars("hive-serdes", artifacts)))
+    columns = "id INT, s STRING, tags ARRAY<STRING>, m MAP<STRING,DOUBLE>, born DATE"
+    exchange = Exchange(forager, hive, unique, columns, ["1|汉~字|a\2b|k\0031.5|0001-01-01", "2||\\N||\\N"])
+    ours, theirs = exchange.check(f"ROW FORMAT SERDE {serde}")
+    assert ours == theirs
 
 
 def test_unions(forager, hive, unique):

@@ -99,6 +99,7 @@ void Execution::PlanScans(Step& step) {
     return PlanScans(step);
   }
   plan.explanation.insert(plan.explanation.begin(), explanation.begin(), explanation.end());
+  plan.explanation.push_back("read in " + Counted(plan.splits.size(), "split"));
   scans_.emplace_back(step, std::move(plan), origins_, bad_values_);
 }
 

@@ -167,6 +167,17 @@ Scalar Pad(Call& call) {
                }));
 }
 
+Scalar RepeatText(Call& call) {
+  std::vector<Scalar> arguments =
+      Arguments(AsText(std::move(call.arguments[0])), Cast(std::move(call.arguments[1]), {TypeKind::kInt}));
+  return Apply(call.name, kString, std::move(arguments), Writing([](Vectors in, size_t row, std::string& text) {
+                 const std::string_view part = BytesAt(in[0], row);
+                 const size_t size = part.size() * std::max(Elements<int32_t>(in[1])[row], 0);
+                 if (size > INT32_MAX) Fail("repeat would make a text of {}, over 2 GB", Counted(size, "byte"));
+                 while (text.size() < size) text += part;
+               }));
+}
+
 Scalar Hex(Call& call) {
   if (call.arguments[0].type.IsInteger()) {
     return Apply(call.name, kString, std::move(call.arguments), Writing([](Vectors in, size_t row, std::string& text) {
@@ -241,6 +252,7 @@ constexpr Function kFunctions[] = {
     {"reverse", 1, 1, Reverse},
     {"lpad", 3, 3, Pad<true>},
     {"rpad", 3, 3, Pad<false>},
+    {"repeat", 2, 2, RepeatText},
     {"hex", 1, 1, Hex},
     {"unhex", 1, 1, Unhex},
     {"like", 2, 2, Like},

@@ -45,7 +45,9 @@ std::string Cause(std::string_view text, const Type& type, const TextOptions& op
     return "; for quoted CSV use ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'";
   }
   if (type.IsNumeric()) return NumberCause(text, type);
-  if (type.kind == TypeKind::kDate) return " of the form yyyy-MM-dd";
+  if (type.kind == TypeKind::kDate) {
+    return " of the form yyyy-MM-dd; for another, declare the column TIMESTAMP and set 'timestamp.formats'";
+  }
   if (type.kind == TypeKind::kTimestamp) {
     return " of the form yyyy-MM-dd HH:mm:ss; give any other pattern in the property 'timestamp.formats'";
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <mutex>
 
-#include "base/text.h"
 #include "formats/lines/line_scanner.h"
 #include "formats/lines/lines.h"
 #include "types/vectors.h"
@@ -129,11 +128,12 @@ class LinesFile::Range : public BatchReader {
   }
 
  private:
-  static void SuspectHeader(Batch& batch) {
+  // A first line of words alone, where other values belong, is likely a header.
+  void SuspectHeader(Batch& batch) const {
+    if (records_[0].find_first_of("0123456789") != std::string_view::npos) return;
     for (BadValue& bad : batch.bad_values) {
-      const bool is_word = bad.found.find_first_of("0123456789") >= 1 && !bad.found.starts_with('-');
-      if (bad.row != 0 || bad.column == BadValue::kWholeRow || !is_word) continue;
-      bad.problem += "; if the first line is a header, set 'skip.header.line.count'='1'";
+      if (bad.row == 0 && bad.column != BadValue::kWholeRow && !bad.problem.ends_with(kHeaderAdvice))
+        bad.problem += kHeaderAdvice;
     }
   }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text.h"
 #include "formats/serdes/fields.h"
 #include "formats/serdes/file_shape.h"
 #include "types/vectors.h"
@@ -32,6 +33,7 @@ class FieldsDecoder : public RowDecoder {
     for (size_t i = 0; i < columns_.size(); ++i) {
       const std::span cells(&cells_[i * stride], records.size());
       decoders_[i]->Decode(cells, batch.columns.data[i], [&](size_t row, std::string problem) {
+        if (EqualsIgnoreCase(Trim(cells[row]), layout_.columns[columns_[i]].name)) problem += kHeaderAdvice;
         batch.bad_values.push_back({row, i, std::string(cells[row]), std::move(problem)});
       });
     }

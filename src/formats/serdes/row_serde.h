@@ -12,6 +12,9 @@
 
 namespace forager::formats {
 
+// Ends the problem of a value that seems to be a column's name.
+constexpr std::string_view kHeaderAdvice = "; if this line is a header, give its number as 'skip.header.line.count'";
+
 // For one thread.
 class RowDecoder {
  public:
