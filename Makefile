@@ -14,6 +14,8 @@ SOURCES = $(shell find src tests -name '*.cc' -o -name '*.h')
 
 export CCACHE_DIR ?= $(FORAGER_CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
+export CCACHE_DEPEND := true
 
 .PHONY: forager unit-tests test test-unit test-system test-samples demo bench lint tidy format install package clean
 

@@ -20,7 +20,7 @@ int Run(bz_stream& stream, std::string_view input, std::string& out, const Step&
   stream.next_out = room.data();
   stream.avail_out = room.size();
   const int result = step(&stream);
-  out.resize(out.size() - stream.avail_out);
+  out.erase(out.size() - stream.avail_out);
   return result;
 }
 

@@ -32,7 +32,7 @@ class DeflateCompressor : public Compressor {
       stream_->next_out = Unsigned(room.data());
       stream_->avail_out = room.size();
       if (isal_deflate(stream_.get()) != COMP_OK) throw std::logic_error("isal_deflate failed");
-      out.resize(out.size() - stream_->avail_out);
+      out.erase(out.size() - stream_->avail_out);
     }
     if (last) stream_.reset();
   }
@@ -83,7 +83,7 @@ class DeflateDecompressor : public Decompressor {
     state_.avail_out = room.size();
     const int result = isal_inflate(&state_);
     in.Skip(stored.size() - state_.avail_in);
-    out.resize(out.size() - state_.avail_out);
+    out.erase(out.size() - state_.avail_out);
     if (result != ISAL_DECOMP_OK) in.FailCorrupt();
     if (state_.block_state == ISAL_BLOCK_FINISH) return false;
     if (stored.empty() && state_.avail_out == room.size()) in.FailCutOff();
