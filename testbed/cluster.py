@@ -102,6 +102,14 @@ class Cluster:
         self._start_region_servers()
         self._wait_for_hbase()
 
+    def add_datanode(self, name: str, storage_type: str) -> Path:
+        """Starts a DataNode that only a folder's storage policy brings into use, and returns the folder of its blocks."""
+        blocks = self.folder / "data" / name
+        setting = f"-Ddfs.datanode.data.dir=[{storage_type}]file://{blocks}"
+        self.processes.start(name, self._command(_DATANODE, "512m", setting))
+        self.processes.wait_until(name, lambda: self.hdfs.has_storage(storage_type))
+        return blocks
+
     @cached_property
     def _judge_service(self) -> Service:
         classes = HBASE.compile(*_JUDGE_SOURCES)

@@ -1,8 +1,15 @@
 """The cluster's files, through Hadoop's own client. A path is absolute, or a URL."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from testbed.service import Service
+
+
+class Block(NamedTuple):
+    name: str
+    size: int
+    replicas: int
 
 
 class Hdfs:
@@ -41,6 +48,16 @@ class Hdfs:
 
     def mkdir(self, path: str, mode: int = 0o755) -> None:
         self._service.call("Hdfs.mkdir", path, mode)
+
+    def blocks(self, path: str) -> list[Block]:
+        return [Block(**block) for block in self._service.call("Hdfs.blocks", path)]
+
+    def set_storage_policy(self, folder: str, policy: str) -> None:
+        self._service.call("Hdfs.setStoragePolicy", folder, policy)
+
+    def has_storage(self, storage_type: str) -> bool:
+        """Whether a DataNode offers space of this type."""
+        return bool(self._service.call("Hdfs.hasStorage", storage_type))
 
     def remove(self, path: str) -> None:
         self._service.call("Hdfs.remove", path)

@@ -3,9 +3,14 @@ import java.util.*;
 import org.apache.hadoop.fs.*;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DFSClient;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
 
 /** The cluster's files. hdfs.py documents the calls. */
 public class Hdfs {
+  record Block(String name, long size, int replicas) {}
+
   private final FileSystem hdfs = FileSystem.get(Judge.CONF);
 
   public Hdfs() throws IOException {}
@@ -59,6 +64,23 @@ public class Hdfs {
   public void mkdir(String path, short mode) throws IOException {
     hdfs.mkdirs(new Path(path));
     hdfs.setPermission(new Path(path), new FsPermission(mode));
+  }
+
+  public List<Block> blocks(String path) throws IOException {
+    DFSClient client = ((DistributedFileSystem) hdfs).getClient();
+    return client.getLocatedBlocks(path, 0, Long.MAX_VALUE).getLocatedBlocks().stream()
+        .map(block -> new Block(block.getBlock().getBlockName(), block.getBlockSize(), block.getLocations().length))
+        .toList();
+  }
+
+  public void setStoragePolicy(String folder, String policy) throws IOException {
+    hdfs.setStoragePolicy(new Path(folder), policy);
+  }
+
+  public boolean hasStorage(String type) throws IOException {
+    return Arrays.stream(((DistributedFileSystem) hdfs).getClient().getDatanodeStorageReport(DatanodeReportType.LIVE))
+        .flatMap(node -> Arrays.stream(node.getStorageReports()))
+        .anyMatch(report -> report.getStorage().getStorageType().name().equals(type) && report.getCapacity() > 0);
   }
 
   public void remove(String path) throws IOException {

@@ -86,7 +86,8 @@ class Relay(ThreadingHTTPServer):
         self.lock = threading.Lock()
         self.requests = []
         self.address = f"127.0.0.1:{self.server_port}"
-        self.options = ("--hiveconf", f"dfs.namenode.http-address={self.address}")
+        self.watch_options = ("--hiveconf", f"dfs.namenode.http-address={self.address}")  # Bytes may bypass it.
+        self.options = (*self.watch_options, "--hiveconf", "forager.hdfs.protocol=webhdfs")
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *failure):

@@ -12,6 +12,7 @@
 #include "base/bytes.h"
 #include "base/cancel.h"
 #include "hbase/client/wire.h"
+#include "io/delimited.h"
 #include "io/file_system.h"
 
 namespace forager::hbase {
@@ -48,13 +49,6 @@ std::string Greeting(Service service, const std::string& user) {
   return greeting + header.SerializeAsString();
 }
 
-void AppendDelimited(std::string& out, const Message& message) {
-  size_t size = message.ByteSizeLong();
-  for (; size >= 0x80; size >>= 7) out.push_back(static_cast<char>(size | 0x80));
-  out.push_back(static_cast<char>(size));
-  std::ignore = message.AppendToString(&out);
-}
-
 // All of a request but its cells.
 std::string Frame(std::string_view method, const Message& request, size_t cell_bytes, Duration timeout) {
   wire::RequestHeader header;
@@ -64,8 +58,8 @@ std::string Frame(std::string_view method, const Message& request, size_t cell_b
   header.set_timeout(timeout.count());
   if (cell_bytes != 0) header.mutable_cell_block()->set_length(cell_bytes);
   std::string frame(4, '\0');
-  AppendDelimited(frame, header);
-  AppendDelimited(frame, request);
+  io::AppendDelimited(frame, header);
+  io::AppendDelimited(frame, request);
   StoreBigEndian<uint32_t>(frame.data(), frame.size() - 4 + cell_bytes);
   return frame;
 }
@@ -137,11 +131,11 @@ void Call::Finish(Message& response, CellBuffer* cells, std::optional<Duration> 
     std::array<char, 4> length{};
     socket_->Receive(length, timeout_);
     const size_t size = LoadBigEndian<uint32_t>(length.data());
-    if (!header.ParseFromString(ReceiveDelimited(std::min(size, kLargestHeader)))) FailGarbled();
+    if (!io::ReceiveDelimited(*socket_, header, std::min(size, kLargestHeader), timeout_)) FailGarbled();
     if (!header.has_exception()) {
       const size_t cell_bytes = header.cell_block().length();
       if (header.call_id() != kCallId || cell_bytes > (cells == nullptr ? 0 : size)) FailGarbled();
-      if (!response.ParseFromString(ReceiveDelimited(size))) FailGarbled();
+      if (!io::ReceiveDelimited(*socket_, response, size, timeout_)) FailGarbled();
       if (cell_bytes != 0) {
         if (cells->storage.size() < cells->size + cell_bytes) cells->storage.resize(cells->size + cell_bytes);
         socket_->Receive({cells->storage.data() + cells->size, cell_bytes}, timeout_);
@@ -156,20 +150,6 @@ void Call::Finish(Message& response, CellBuffer* cells, std::optional<Duration> 
   if (!header.has_exception()) return;
   const wire::ResponseHeader::Exception& exception = header.exception();
   ThrowRemote(endpoint_.Text(), exception.class_name(), exception.stack_trace(), exception.do_not_retry());
-}
-
-std::string Call::ReceiveDelimited(size_t limit) {
-  size_t size = 0;
-  char byte = 0;
-  for (int shift = 0; shift == 0 || (byte & 0x80) != 0; shift += 7) {
-    if (shift > 28) FailGarbled();
-    socket_->Receive({&byte, 1}, timeout_);
-    size |= static_cast<size_t>(byte & 0x7f) << shift;
-  }
-  if (size > limit) FailGarbled();
-  std::string bytes(size, '\0');
-  socket_->Receive(bytes, timeout_);
-  return bytes;
 }
 
 void Call::FailWith(const io::SocketError& error, Cause cause) {

@@ -82,7 +82,6 @@ class Call {
   void Finish(Message& response, CellBuffer* cells = nullptr, std::optional<Duration> timeout = {});
 
  private:
-  std::string ReceiveDelimited(size_t limit);
   [[noreturn]] void FailWith(const io::SocketError& error, CallFailure::Cause cause);
 
   Channels& channels_;

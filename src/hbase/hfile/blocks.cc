@@ -1,12 +1,11 @@
 #include "hbase/hfile/blocks.h"
 
-#include <isa-l/crc.h>
-
 #include <algorithm>
 
 #include "base/bytes.h"
 #include "base/copy.h"
 #include "base/error.h"
+#include "io/checksums.h"
 
 namespace forager::hbase::hfile {
 namespace {
@@ -16,20 +15,7 @@ constexpr auto kMagics = std::to_array<std::string_view>(
     {"DATABLK*", "IDXLEAF2", "BLMFBLK2", "IDXINTE2", "IDXROOT2", "FILEINF2", "BLMFMET2"});
 
 constexpr size_t kHeaderSize = 33;
-constexpr uint8_t kCrc32c = 2;
-constexpr size_t kChecksumChunk = 16 << 10;
-
-size_t ChecksumsSize(size_t covered) { return 4 * ((covered + kChecksumChunk - 1) / kChecksumChunk); }
-
-std::string Checksums(std::string_view covered) {
-  std::string checksums;
-  for (size_t done = 0; done < covered.size(); done += kChecksumChunk) {
-    const std::string_view chunk = covered.substr(done, kChecksumChunk);
-    auto* const bytes = reinterpret_cast<unsigned char*>(const_cast<char*>(chunk.data()));
-    AppendBigEndian<uint32_t>(checksums, ~crc32_iscsi(bytes, chunk.size(), ~0U));
-  }
-  return checksums;
-}
+constexpr io::ChunkChecksums kChecksums = {io::ChunkChecksums::kCrc32c, 16 << 10};
 
 void ReadMore(io::InputStream& in, size_t size, std::string& block) {
   block.resize(block.size() + size);
@@ -48,13 +34,13 @@ BlockPlace BlockWriter::Write(BlockType type, std::string_view plain) {
 
   const auto type_index = static_cast<size_t>(type);
   char* to = CopyBytes(block_.data(), kMagics[type_index]);
-  to = StoreBigEndian<uint32_t>(to, block_.size() - kHeaderSize + ChecksumsSize(block_.size()));
+  to = StoreBigEndian<uint32_t>(to, block_.size() - kHeaderSize + kChecksums.SizeFor(block_.size()));
   to = StoreBigEndian<uint32_t>(to, plain.size());
   to = StoreBigEndian<int64_t>(to, previous_[type_index]);
-  to = StoreBigEndian<uint8_t>(to, kCrc32c);
-  to = StoreBigEndian<uint32_t>(to, kChecksumChunk);
+  to = StoreBigEndian<uint8_t>(to, kChecksums.type);
+  to = StoreBigEndian<uint32_t>(to, kChecksums.chunk);
   StoreBigEndian<uint32_t>(to, block_.size());
-  block_ += Checksums(block_);
+  block_ += kChecksums.Of(block_);
   out_.Write(block_);
 
   const BlockPlace place{size_, static_cast<uint32_t>(block_.size())};
@@ -72,13 +58,13 @@ BlockType ReadBlock(io::InputStream& in, Compression compression, std::string& p
   const auto stored_size = header.BigEndian<uint32_t>();
   const auto plain_size = header.BigEndian<uint32_t>();
   const size_t end = LoadBigEndian<uint32_t>(&block[kHeaderSize - 4]);
-  if (magic == kMagics.end() || end < kHeaderSize || end + ChecksumsSize(end) != kHeaderSize + stored_size) {
+  if (magic == kMagics.end() || end < kHeaderSize || end + kChecksums.SizeFor(end) != kHeaderSize + stored_size) {
     Fail("the header of an HFile block is corrupt");
   }
 
   ReadMore(in, stored_size, block);
   const std::string_view covered(block.data(), end);
-  if (!block.ends_with(Checksums(covered))) Fail("the checksum of an HFile block is wrong");
+  if (!block.ends_with(kChecksums.Of(covered))) Fail("the checksum of an HFile block is wrong");
   plain.clear();
   const auto decompress = compression.zstd_in_blocks ? io::DecompressBlocks : io::Decompress;
   decompress(compression.codec, covered.substr(kHeaderSize), plain_size, plain);

@@ -1,11 +1,9 @@
 #include "hbase/hfile/writer.h"
 
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/util/delimited_message_util.h>
-
 #include <stdexcept>
 
 #include "hbase/hfile/hfile.pb.h"
+#include "io/delimited.h"
 
 namespace forager::hbase::hfile {
 namespace {
@@ -33,10 +31,7 @@ std::string BigEndian(std::type_identity_t<T> value) {
 
 // `magic`, and then the message after its length.
 std::string Delimited(std::string magic, const google::protobuf::MessageLite& message) {
-  {
-    google::protobuf::io::StringOutputStream stream(&magic);
-    google::protobuf::util::SerializeDelimitedToZeroCopyStream(message, &stream);
-  }
+  io::AppendDelimited(magic, message);
   return magic;
 }
 

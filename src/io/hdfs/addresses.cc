@@ -27,15 +27,20 @@ WebAddress Configured(std::string_view suffix, std::string_view rpc_server, cons
   return {fmt::format("{}:{}", host, Port(server, kDefaultHttpPort)), setting};
 }
 
-std::vector<WebAddress> OfNameService(std::string_view service, std::string_view members, const Settings& settings) {
-  std::vector<WebAddress> addresses;
-  for (const std::string_view member : SplitAt(members, ',')) {
-    if (Trim(member).empty()) continue;
-    const std::string suffix = fmt::format(".{}.{}", service, Trim(member));
-    addresses.push_back(Configured(suffix, Trim(settings.Get(std::string(kRpcSetting) + suffix, service)), settings));
+// What the settings of each NameNode of a name service end with. Empty if `authority` is no such service.
+std::vector<std::string> MemberSuffixes(std::string_view authority, const Settings& settings) {
+  const auto members = settings.Find(fmt::format("dfs.ha.namenodes.{}", authority));
+  if (!members) return {};
+  std::vector<std::string> suffixes;
+  for (const std::string_view member : SplitAt(*members, ',')) {
+    if (!Trim(member).empty()) suffixes.push_back(fmt::format(".{}.{}", authority, Trim(member)));
   }
-  if (addresses.empty()) Fail("dfs.ha.namenodes.{} names no NameNode", service);
-  return addresses;
+  if (suffixes.empty()) Fail("dfs.ha.namenodes.{} names no NameNode", authority);
+  return suffixes;
+}
+
+std::string RpcServer(std::string_view suffix, std::string_view fallback, const Settings& settings) {
+  return std::string(Trim(settings.Get(fmt::format("{}{}", kRpcSetting, suffix), fallback)));
 }
 
 WebAddress OfOneNameNode(std::string_view authority, const Settings& settings) {
@@ -65,8 +70,22 @@ std::vector<WebAddress> FindWebAddresses(std::string_view authority, const Setti
   if (EqualsIgnoreCase(Trim(settings.Get("dfs.http.policy")), "HTTPS_ONLY")) {
     Fail("dfs.http.policy is HTTPS_ONLY, and forager reaches WebHDFS only by HTTP");
   }
-  const auto members = settings.Find(fmt::format("dfs.ha.namenodes.{}", authority));
-  return members ? OfNameService(authority, *members, settings) : std::vector{OfOneNameNode(authority, settings)};
+  std::vector<WebAddress> addresses;
+  for (const std::string& suffix : MemberSuffixes(authority, settings)) {
+    addresses.push_back(Configured(suffix, RpcServer(suffix, authority, settings), settings));
+  }
+  return addresses.empty() ? std::vector{OfOneNameNode(authority, settings)} : addresses;
+}
+
+std::vector<Address> FindRpcAddresses(std::string_view authority, const Settings& settings) {
+  const std::vector<std::string> members = MemberSuffixes(authority, settings);
+  std::vector<Address> addresses;
+  for (const std::string& suffix : members.empty() ? std::vector{fmt::format(".{}", authority)} : members) {
+    const std::string server = RpcServer(suffix, members.empty() ? authority : "", settings);
+    if (server.empty()) return {};
+    addresses.push_back(Address::Parse(server, std::stoi(std::string(kDefaultRpcPort))));
+  }
+  return addresses;
 }
 
 }  // namespace forager::io

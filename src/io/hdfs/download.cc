@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "io/hdfs/native/block_reader.h"
 #include "io/hdfs/streams.h"
 
 namespace forager::io {
@@ -12,8 +13,8 @@ constexpr std::chrono::milliseconds kRetryPause(200);
 
 class DownloadStream : public InputStream {
  public:
-  DownloadStream(std::shared_ptr<NameNode> name_node, std::string path, uint64_t offset, uint64_t size)
-      : name_node_(std::move(name_node)), path_(std::move(path)), offset_(offset), end_(offset + size) {}
+  DownloadStream(Routes routes, std::string path, uint64_t offset, uint64_t size)
+      : routes_(std::move(routes)), path_(std::move(path)), offset_(offset), end_(offset + size) {}
 
   size_t Read(std::span<char> buffer) override {
     buffer = buffer.first(std::min<uint64_t>(buffer.size(), end_ - offset_));
@@ -22,14 +23,34 @@ class DownloadStream : public InputStream {
     } catch (const Error& error) {
       Fail("cannot read {} at byte {}: {}", path_, offset_, error.what());
     }
-    if (offset_ == end_) reply_.reset();
+    if (offset_ == end_) {
+      blocks_.reset();
+      reply_.reset();
+    }
     return buffer.size();
   }
 
  private:
   size_t ReadSome(std::span<char> buffer) {
+    CheckCancelled();
+    const size_t count = native_ != nullptr ? ReadNatively(buffer) : ReadByHttp(buffer);
+    offset_ += count;
+    return count;
+  }
+
+  size_t ReadNatively(std::span<char> buffer) {
+    try {
+      if (!blocks_) blocks_ = ReadBlocks(*native_, SplitLocation(path_).path, offset_, end_ - offset_);
+      return blocks_->ReadSome(buffer);
+    } catch (const Error&) {
+      native_ = nullptr;
+      blocks_.reset();
+      return ReadByHttp(buffer);
+    }
+  }
+
+  size_t ReadByHttp(std::span<char> buffer) {
     for (int attempt = 1;; ++attempt) {
-      CheckCancelled();
       try {
         return Receive(buffer);
       } catch (const ConnectionError& error) {
@@ -44,32 +65,32 @@ class DownloadStream : public InputStream {
     if (!reply_) Request();
     const size_t count = reply_->ReadSome(buffer);
     if (count == 0) Fail("it ends before byte {}; it was cut off or has changed", end_);
-    offset_ += count;
     return count;
   }
 
   void Request() {
     const std::string url =
-        name_node_->Send({.method = "GET",
-                          .path = path_,
-                          .operation = fmt::format("OPEN&offset={}&length={}", offset_, end_ - offset_),
-                          .is_redirected = true});
-    reply_.emplace(HttpRequest{.url = url, .timeout = name_node_->Timeout()});
+        routes_.web->Send({.method = "GET",
+                           .path = path_,
+                           .operation = fmt::format("OPEN&offset={}&length={}", offset_, end_ - offset_),
+                           .is_redirected = true});
+    reply_.emplace(HttpRequest{.url = url, .timeout = routes_.web->Timeout()});
     if (reply_->Status() != 200) FailWithReply(*reply_);
   }
 
-  std::shared_ptr<NameNode> name_node_;
+  Routes routes_;
   std::string path_;
   uint64_t offset_;
   uint64_t end_;
+  NativeClient* native_ = routes_.Native();  // until it fails
+  std::unique_ptr<BlockReader> blocks_;
   std::optional<HttpExchange> reply_;
 };
 
 }  // namespace
 
-std::unique_ptr<InputStream> Download(std::shared_ptr<NameNode> name_node, std::string path, uint64_t offset,
-                                      uint64_t size) {
-  return std::make_unique<DownloadStream>(std::move(name_node), std::move(path), offset, size);
+std::unique_ptr<InputStream> Download(Routes routes, std::string path, uint64_t offset, uint64_t size) {
+  return std::make_unique<DownloadStream>(std::move(routes), std::move(path), offset, size);
 }
 
 }  // namespace forager::io

@@ -1,4 +1,4 @@
-// The bytes of HDFS files, which travel to and from the DataNode that the NameNode names.
+// The bytes of HDFS files. They travel by HDFS's own protocol where they can, and otherwise by WebHDFS.
 #pragma once
 
 #include <memory>
@@ -6,14 +6,22 @@
 
 #include "io/file_system.h"
 #include "io/hdfs/name_node.h"
+#include "io/hdfs/native/block_writer.h"
 
 namespace forager::io {
 
-// After a broken connection the stream goes on where it was.
-std::unique_ptr<InputStream> Download(std::shared_ptr<NameNode> name_node, std::string path, uint64_t offset,
-                                      uint64_t size);
+struct Routes {
+  // Null where only WebHDFS will do.
+  NativeClient* Native() const { return NativeClient::Reachable() ? native.get() : nullptr; }
 
-// Holds at most some 4 MB. A failure shows in a later Write() or in Close().
-std::unique_ptr<OutputStream> Upload(std::shared_ptr<NameNode> name_node, std::string path);
+  std::shared_ptr<NameNode> web;
+  std::shared_ptr<NativeClient> native;
+};
+
+// After a broken connection the stream goes on where it was.
+std::unique_ptr<InputStream> Download(Routes routes, std::string path, uint64_t offset, uint64_t size);
+
+// Holds at most some 6 MB. A failure shows in a later Write() or in Close().
+std::unique_ptr<OutputStream> Upload(Routes routes, std::string path, FileLayout layout);
 
 }  // namespace forager::io

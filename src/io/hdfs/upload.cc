@@ -10,9 +10,10 @@
 namespace forager::io {
 namespace {
 
-constexpr size_t kPieceSize = 1 << 20;
+constexpr size_t kPieceSize = BlockWriter::kPieceSize;
 constexpr size_t kQueuedPieces = 2;
 constexpr std::chrono::milliseconds kCancelCheck(100);
+constexpr std::chrono::seconds kLongestSilence(5);
 
 // Carries pieces of a file from the thread that makes them to the one that sends them. Buffers go round.
 class PieceQueue {
@@ -41,6 +42,12 @@ class PieceQueue {
     return true;
   }
 
+  // Returns whether Pop() would return at once.
+  bool Await(Duration time) {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_for(lock, time, [&] { return closed_ || !full_.empty(); });
+  }
+
   void Close() {
     const std::lock_guard lock(mutex_);
     closed_ = true;
@@ -57,8 +64,8 @@ class PieceQueue {
 
 class UploadStream : public OutputStream {
  public:
-  UploadStream(std::shared_ptr<NameNode> name_node, std::string path)
-      : name_node_(std::move(name_node)), path_(std::move(path)) {}
+  UploadStream(Routes routes, std::string path, FileLayout layout)
+      : routes_(std::move(routes)), path_(std::move(path)), layout_(layout) {}
 
   // An abandoned upload is still ended in good order if the DataNode is prompt. Otherwise that might create the file,
   // and its folders, after the caller has cleaned up.
@@ -101,12 +108,32 @@ class UploadStream : public OutputStream {
 
   void SendFile() {
     const std::shared_ptr<void> release_writer(nullptr, [this](void*) { queue_.Close(); });
-    const std::string url = name_node_->Send(
-        {.method = "PUT", .path = path_, .operation = "CREATE&overwrite=false", .is_redirected = true});
+    queue_.Pop(sending_);
+    NativeClient* const native = sending_.empty() ? nullptr : routes_.Native();
+    const auto blocks = native != nullptr ? WriteBlocks(*native, SplitLocation(path_).path, layout_) : nullptr;
+    blocks ? SendNatively(*blocks) : SendByHttp();
+  }
+
+  void SendNatively(BlockWriter& blocks) {
+    do {
+      StopIfAbandoned();
+      blocks.Write(sending_);
+      while (!queue_.Await(kLongestSilence)) blocks.KeepAlive();
+    } while (queue_.Pop(sending_));
+    StopIfAbandoned();
+    blocks.Close();
+  }
+
+  void SendByHttp() {
+    std::string operation = "CREATE&overwrite=false";
+    if (layout_.replication) operation += fmt::format("&replication={}", *layout_.replication);
+    if (layout_.block_size) operation += fmt::format("&blocksize={}", *layout_.block_size);
+    const std::string url =
+        routes_.web->Send({.method = "PUT", .path = path_, .operation = operation, .is_redirected = true});
     try {
       HttpExchange reply({.method = "PUT",
                           .url = url,
-                          .timeout = name_node_->Timeout(),
+                          .timeout = routes_.web->Timeout(),
                           .body = [this](std::span<char> buffer) { return NextBytes(buffer); },
                           .while_waiting = [this] { StopIfAbandoned(); }});
       if (reply.Status() != 201) FailWithReply(reply);
@@ -129,8 +156,9 @@ class UploadStream : public OutputStream {
     if (abandoned_) throw Cancelled();
   }
 
-  std::shared_ptr<NameNode> name_node_;
+  Routes routes_;
   std::string path_;
+  FileLayout layout_;
   std::string filling_;
   PieceQueue queue_;
   std::string sending_;  // the sender's own, with `sent_`
@@ -141,8 +169,8 @@ class UploadStream : public OutputStream {
 
 }  // namespace
 
-std::unique_ptr<OutputStream> Upload(std::shared_ptr<NameNode> name_node, std::string path) {
-  return std::make_unique<UploadStream>(std::move(name_node), std::move(path));
+std::unique_ptr<OutputStream> Upload(Routes routes, std::string path, FileLayout layout) {
+  return std::make_unique<UploadStream>(std::move(routes), std::move(path), layout);
 }
 
 }  // namespace forager::io

@@ -33,7 +33,12 @@ FileStatus ToStatus(std::string path, const Json& status) {
 class WebHdfs : public FileSystem {
  public:
   WebHdfs(std::string_view authority, const Settings& settings)
-      : root_(fmt::format("hdfs://{}/", authority)), name_node_(std::make_shared<NameNode>(authority, settings)) {}
+      : root_(fmt::format("hdfs://{}/", authority)),
+        name_node_(std::make_shared<NameNode>(authority, settings)),
+        native_(NativeClient::For(authority, settings, name_node_->Timeout())) {
+    if (settings.Has("dfs.replication")) layout_.replication = settings.GetSize("dfs.replication", 0);
+    if (settings.Has("dfs.blocksize")) layout_.block_size = settings.GetSize("dfs.blocksize", 0);
+  }
 
   std::optional<FileStatus> Status(const std::string& path) override {
     return Attempt("look at", path, [&]() -> std::optional<FileStatus> {
@@ -55,10 +60,12 @@ class WebHdfs : public FileSystem {
   }
 
   std::unique_ptr<InputStream> Open(const std::string& path, uint64_t offset, uint64_t size) override {
-    return Download(name_node_, path, offset, size);
+    return Download({name_node_, native_}, path, offset, size);
   }
 
-  std::unique_ptr<OutputStream> Create(const std::string& path) override { return Upload(name_node_, path); }
+  std::unique_ptr<OutputStream> Create(const std::string& path) override {
+    return Upload({name_node_, native_}, path, layout_);
+  }
 
   void MakeFolders(const std::string& folder) override {
     Attempt("make the folder", folder, [&] { CheckTrue(Ask("PUT", folder, "MKDIRS")); });
@@ -113,6 +120,8 @@ class WebHdfs : public FileSystem {
 
   std::string root_;
   std::shared_ptr<NameNode> name_node_;
+  std::shared_ptr<NativeClient> native_;
+  FileLayout layout_;
 };
 
 }  // namespace

@@ -1,0 +1,20 @@
+// Protobuf messages as Hadoop and HBase frame them: each after its length, as a varint.
+#pragma once
+
+#include <string>
+
+#include "io/socket.h"
+
+namespace google::protobuf {
+class MessageLite;
+}
+
+namespace forager::io {
+
+void AppendDelimited(std::string& out, const google::protobuf::MessageLite& message);
+
+// Returns false for bytes that are no such message, or one longer than `limit`. Throws SocketError.
+[[nodiscard]] bool ReceiveDelimited(Socket& socket, google::protobuf::MessageLite& message, size_t limit,
+                                    Duration timeout);
+
+}  // namespace forager::io

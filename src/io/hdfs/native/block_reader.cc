@@ -1,0 +1,95 @@
+#include "io/hdfs/native/block_reader.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "io/hdfs/native/data_link.h"
+
+namespace forager::io {
+namespace {
+
+constexpr uint32_t kChecksumsWereRight = 6;
+
+class Reader : public BlockReader {
+ public:
+  Reader(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size)
+      : client_(client), offset_(offset), end_(offset + size) {
+    wire::LocationsRequest request;
+    request.set_path(path);
+    request.set_offset(offset);
+    request.set_size(size);
+    client.CallOnce("getBlockLocations", request, locations_);
+    if (locations_.file().has_encryption() || locations_.file().has_erasure_coding()) Fail("the file is not plain");
+  }
+
+  size_t ReadSome(std::span<char> buffer) override {
+    while (unread_.empty()) {
+      if (!link_ || offset_ == block_end_) OpenBlock();
+      ReceivePacket();
+    }
+    const size_t count = unread_.copy(buffer.data(), buffer.size());
+    unread_.remove_prefix(count);
+    offset_ += count;
+    if (offset_ == block_end_) CloseBlock();
+    return count;
+  }
+
+ private:
+  void OpenBlock() {
+    const auto& blocks = locations_.file().blocks();
+    const auto located = std::ranges::find_if(blocks, [&](const wire::LocatedBlock& candidate) {
+      return offset_ >= candidate.offset() && offset_ - candidate.offset() < candidate.block().size();
+    });
+    if (located == blocks.end() || located->corrupt() || located->nodes().empty()) Fail("a block is missing");
+    block_start_ = located->offset();
+    block_end_ = std::min(end_, block_start_ + located->block().size());
+
+    wire::ReadBlock request;
+    *request.mutable_header() = HeaderFor(*located, client_);
+    request.set_offset(offset_ - block_start_);
+    request.set_size(block_end_ - offset_);
+    link_.emplace(client_, located->nodes(0), client_.Timeout());
+    const wire::OperationReply reply = link_->Begin(DataLink::kRead, request);
+    if (reply.status() != 0) Fail("{}", reply.message());
+    checksums_ = ChecksumsOf(reply.reading().checksums().type(), reply.reading().checksums().chunk());
+  }
+
+  // Packets hold whole chunks, so the first may start early and the last end late.
+  void ReceivePacket() {
+    wire::PacketHeader header;
+    const std::string_view data = link_->ReceivePacket(header, checksums_);
+    const uint64_t early = offset_ - block_start_ - header.offset();
+    if (early >= data.size()) Fail("a packet is out of place");
+    unread_ = data.substr(early, block_end_ - offset_);
+  }
+
+  // A DataNode logs an error unless it is told that all went well. The bytes are checked, whatever happens here.
+  void CloseBlock() {
+    try {
+      wire::PacketHeader last;
+      link_->ReceivePacket(last, checksums_);
+      wire::ReadStatus status;
+      status.set_status(kChecksumsWereRight);
+      link_->Send(status);
+    } catch (const SocketError&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+
+  NativeClient& client_;
+  uint64_t offset_;
+  uint64_t end_;
+  wire::LocationsReply locations_;
+  std::optional<DataLink> link_;
+  ChunkChecksums checksums_;
+  uint64_t block_start_ = 0;
+  uint64_t block_end_ = 0;   // of the part that is wanted
+  std::string_view unread_;  // the bytes from `offset_` that have arrived
+};
+
+}  // namespace
+
+std::unique_ptr<BlockReader> ReadBlocks(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size) {
+  return std::make_unique<Reader>(client, path, offset, size);
+}
+
+}  // namespace forager::io

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "io/hdfs/native/client.h"
+
+namespace forager::io {
+
+// Reads a range of a file from the nearest replica of each block. It tries nothing twice, and throws an Error at the
+// first obstacle: WebHDFS then goes on from there, and knows how to decrypt, to decode and to choose another replica.
+class BlockReader {
+ public:
+  virtual ~BlockReader() = default;
+
+  // Returns at least one byte. The range must have some left.
+  virtual size_t ReadSome(std::span<char> buffer) = 0;
+};
+
+// `client` outlives the reader. `path` has no scheme.
+std::unique_ptr<BlockReader> ReadBlocks(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size);
+
+}  // namespace forager::io
