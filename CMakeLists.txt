@@ -7,7 +7,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers)
 add_compile_definitions(NDEBUG FMT_SHARED PROTOBUF_USE_DLLS)
 include_directories(src)
-include_directories(SYSTEM ${TOOLCHAIN}/include ${CMAKE_BINARY_DIR}/generated)
+include_directories(SYSTEM ${TOOLCHAIN}/include ${TOOLCHAIN}/include/libbson-1.0 ${TOOLCHAIN}/include/libmongoc-1.0
+                    ${CMAKE_BINARY_DIR}/generated)
 link_directories(${TOOLCHAIN}/lib)
 add_link_options(LINKER:--as-needed LINKER:-O1)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/forager $ORIGIN)
@@ -33,18 +34,26 @@ add_custom_target(generated DEPENDS ${generated_sources})
 glob(core_sources src/*.cc)
 glob(cli_sources src/cli/*.cc)
 glob(parquet_sources src/formats/parquet/*.cc)
-list(REMOVE_ITEM core_sources ${cli_sources} ${parquet_sources})
+glob(planning_sources src/hiveql/*.cc src/catalog/*.cc src/infer/*.cc src/jobs/*.cc src/engine/analysis/*.cc
+     src/engine/plan/*.cc src/engine/statements/*.cc src/connectors/files/commit/*.cc)
+list(REMOVE_ITEM core_sources ${cli_sources} ${parquet_sources} ${planning_sources})
 
 add_library(core OBJECT ${core_sources} ${generated_sources})
 add_dependencies(core generated)
 target_precompile_headers(core PRIVATE cmake/precompiled.h)
 file(GLOB abseil ${TOOLCHAIN}/lib/libabsl_*.so)
-target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity curl sqlite3 snappy lz4 zstd z deflate isal bz2
-                      utf8proc simdutf simdjson iconv fmt pugixml pthread dl)
+target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity curl bson-1.0 mongoc-1.0 sqlite3 snappy
+                      lz4 zstd z deflate isal bz2 utf8proc simdutf simdjson iconv fmt pugixml pthread dl)
+
+# Code that runs once a statement, and not once a row, compiles in half the time with fewer optimisations. It is linked
+# after the core, whose copies of inline functions then win.
+add_library(planning OBJECT ${planning_sources})
+target_compile_options(planning PRIVATE -Og)
+target_precompile_headers(planning PRIVATE cmake/precompiled.h)
 
 add_executable(forager ${cli_sources})
 target_compile_definitions(forager PRIVATE FORAGER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(forager PRIVATE core)
+target_link_libraries(forager PRIVATE core planning)
 
 # libparquet brings some hundred libraries along, and loading them doubles the start-up time. So the Parquet format is a
 # module that is loaded on first use and calls back into the program.
@@ -62,5 +71,5 @@ add_executable(unit-tests ${test_sources})
 target_compile_options(unit-tests PRIVATE -O0)
 target_precompile_headers(unit-tests PRIVATE cmake/precompiled.h <gmock/gmock.h> <gtest/gtest.h>)
 target_include_directories(unit-tests PRIVATE tests)
-target_link_libraries(unit-tests PRIVATE core gtest gtest_main gmock rapidcheck)
+target_link_libraries(unit-tests PRIVATE core planning gtest gtest_main gmock rapidcheck)
 use_parquet_module(unit-tests)

@@ -16,6 +16,8 @@ dependencies:
   - libparquet=25
   - libprotobuf=7.35
   - libcurl=8
+  - libmongoc=1.23
+  - libbson=1.23
   - libsqlite=3
   - snappy=1.2
   - lz4-c=1.10
@@ -28,6 +30,8 @@ dependencies:
   - simdjson=4.6
   - libiconv=1
   - libutf8proc=2
+  - pcre2=10
+  - libedit=3
   - fmt=12
   - cli11=2
   - nlohmann_json=3.12
@@ -39,6 +43,7 @@ dependencies:
   - pip
   - pytest=9
   - pyarrow=25
+  - pymongo=4
   - clang-tools=22
   - clang=22  # has the built-in headers that clang-tidy needs
   - ruff=0.16

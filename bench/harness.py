@@ -14,6 +14,8 @@ from testbed import generate, install
 from testbed.cluster import Cluster
 from testbed.forager import Forager
 from testbed.judge import Family
+from testbed.mongodb import Deployment, MongoDb
+from testbed.processes import Processes
 
 _REGIONS = 16
 _SAMPLED_LINES = 20_000
@@ -32,10 +34,20 @@ class Bench:
         self._numbers = itertools.count(1)
         self._uploads: dict[int, str] = {}
         self._people_table: str | None = None
+        self._mongo: Deployment | None = None
+        self._processes = Processes(folder, detached=False)
 
     def close(self) -> None:
+        self._processes.stop_all()
         self.judge.drop_later(f".*{self._run}.*")
         self.hdfs.remove(f"/tmp/{self._run}")
+
+    def mongo(self) -> Deployment:
+        """One server, which starts on first use."""
+        if self._mongo is None:
+            self._mongo = MongoDb(self.folder, self._processes).standalone(cache_gigabytes=4)
+            self._timer.watch(self._mongo.client.admin.command("serverStatus")["pid"])
+        return self._mongo
 
     def name(self, stem: str) -> str:
         """A name for a table that nothing else uses."""

@@ -1,9 +1,10 @@
-"""The commands of the programs that forager is measured against. Their sources are in java/."""
+"""The commands of the programs that forager is measured against. Their sources are in java/ and python/."""
 
 from pathlib import Path
 
 from bench.datasets import Shape
-from testbed import hive
+from bench.documents import DocumentShape
+from testbed import hive, install
 from testbed.cluster import Cluster
 from testbed.jvm import HBASE, Stack
 
@@ -45,7 +46,20 @@ class Peers:
     def hive(self, script: str) -> list[str]:
         return [*hive.cli_command(self._cluster.folder, self._folder / "hive"), "-S", "-e", script]
 
+    def clickhouse(self, dump: Path, shape: DocumentShape, out: Path) -> list[str]:
+        return _python("clickhouse", "chdb~=4.0", dump, shape.clickhouse_columns(), out)
+
+    def mongo_arrow(self, uri: str, namespace: str, shape: DocumentShape, out: Path) -> list[str]:
+        schema = self._folder / "schema.arrow"
+        schema.write_bytes(shape.schema.serialize())
+        return _python("mongo_arrow", "pymongoarrow~=1.15", uri, namespace, schema, out)
+
     def _java(self, stack: Stack, main: str, *arguments: object) -> list[str]:
         classes = stack.compile(Path(__file__).parent / "java" / f"{main}.java")
         flags = ["-Xmx6g", "-XX:+UseParallelGC", f"-Djava.io.tmpdir={self._folder}"]
         return [*stack.command(main, folders=[self._cluster.conf, classes], flags=flags), *map(str, arguments)]
+
+
+def _python(script: str, package: str, *arguments: object) -> list[str]:
+    source = Path(__file__).parent / "python" / f"{script}.py"
+    return [str(install.python_with(script, package)), str(source), *map(str, arguments)]

@@ -23,7 +23,7 @@ def hardware() -> str:
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
     return (
         f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else platform.machine()}, {memory:.0f} GiB,"
-        f" Linux {platform.release()}. HBase 2.6 and HDFS 3.4 share the machine. Times are whole processes."
+        f" Linux {platform.release()}. The servers share the machine. Times are whole processes."
     )
 
 

@@ -33,6 +33,11 @@ class Timer:
         self._cluster = cluster
         self._folder = folder
         self._env = env
+        self._other_servers: list[int] = []
+
+    def watch(self, pid: int) -> None:
+        """Counts that process among the servers."""
+        self._other_servers.append(pid)
 
     def time(self, command: Sequence[str], runs: int = 1) -> Timing:
         """The run with the median wall time."""
@@ -53,10 +58,12 @@ class Timer:
         return Timing(wall, cpu, peak, self._server_cpu() - before, done.stdout)
 
     def _server_cpu(self) -> float:
-        ticks = 0
+        ticks, pids = 0, list(self._other_servers)
         for name in ("namenode", "datanode", "zookeeper", "master", *self._cluster.region_servers):
             if (pid := self._cluster.processes.pid(name)) is None:
                 raise BenchError(f"The {name} has died: see {self._cluster.processes.log(name)}")
+            pids.append(pid)
+        for pid in pids:
             user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
             ticks += int(user) + int(system)
         return ticks / os.sysconf("SC_CLK_TCK")

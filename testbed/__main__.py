@@ -6,9 +6,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from testbed import install
+from testbed import install, mongodb
 from testbed.cluster import BENCH, TESTS, Cluster, named_folder
 from testbed.hive import HiveError
+from testbed.jvm import HBASE, HIVE, MONGO_HIVE
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -17,6 +18,7 @@ def _parser() -> argparse.ArgumentParser:
     up = verbs.add_parser("up", help="start the cluster unless it runs, and print its variables")
     up.add_argument("--full-speed", action="store_true", help="size it for benchmarks")
     up.add_argument("--lease", type=int, metavar="SECONDS", help="the scanner lease")
+    verbs.add_parser("install", help="only fetch the servers, which otherwise happens on first use")
     verbs.add_parser("down", help="stop the cluster and delete its data")
     verbs.add_parser("env", help="print the variables that point tests and forager at the cluster")
     hive = verbs.add_parser("hive", help="run statements in real Hive, in a new database")
@@ -38,6 +40,13 @@ def _up(folder: Path, options: argparse.Namespace) -> Cluster:
     return Cluster.start(folder, profile, detached=True)
 
 
+def _install() -> None:
+    for stack in (HBASE, HIVE, MONGO_HIVE):
+        install.jdk(stack.jdk)
+        stack.jars()
+    mongodb.program("mongod")
+
+
 def _print_env(cluster: Cluster) -> None:
     for name, value in {"FORAGER_TESTBED": str(cluster.folder), **cluster.env}.items():
         print(f"export {name}={shlex.quote(value)}")
@@ -49,6 +58,8 @@ def main() -> None:
     match options.verb:
         case "up":
             _print_env(_up(folder, options))
+        case "install":
+            _install()
         case "down":
             Cluster(folder).destroy()
         case "env":

@@ -1,10 +1,11 @@
 """Hive 3.1 with its HBase handler. Its default file system is local disk; HDFS is reached by full URLs."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 from testbed import install
-from testbed.jvm import HIVE, QUICK, SOURCES
+from testbed.jvm import HIVE, MONGO_HIVE, QUICK, SOURCES
 from testbed.processes import Processes
 from testbed.service import JavaError, Service
 from testbed.sites import write_site
@@ -60,6 +61,18 @@ def cli_command(cluster_folder: Path, home: Path) -> list[str]:
     """The command that starts Hive's own CLI at full speed, with its metastore and warehouse in `home`."""
     folders = [_configure(home, str(home / "metastore")), cluster_folder / "conf"]
     return HIVE.command("org.apache.hadoop.hive.cli.CliDriver", folders=folders, flags=["-Xmx4g", *_flags(home, "UTC")])
+
+
+def run_with_mongo_hadoop(home: Path, script: str, zone: str = "UTC") -> list[list[str]]:
+    """The rows that Hive 1.2 prints for a script. Each call starts it anew, with no tables."""
+    flags = ["-Xmx2g", *QUICK, *_flags(home, zone)]
+    folders = [_configure(home, "memory:metastore")]
+    command = MONGO_HIVE.command("org.apache.hadoop.hive.cli.CliDriver", folders=folders, flags=flags)
+    in_process = ["--hiveconf", "hive.exec.submit.local.task.via.child=false"]
+    done = subprocess.run([*command, *in_process, "-S", "-e", script], cwd=home, capture_output=True)
+    if done.returncode != 0:
+        raise HiveError(done.stderr.decode(errors="replace")[-3000:])
+    return split_rows(done.stdout)
 
 
 class Hive:

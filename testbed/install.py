@@ -1,4 +1,4 @@
-"""Fetches JDKs from conda-forge and jars from Maven into the cache, on first use."""
+"""Fetches programs from conda-forge, jars from Maven and packages from PyPI into the cache, on first use."""
 
 import fcntl
 import hashlib
@@ -62,6 +62,16 @@ def conda(name: str, *packages: str) -> Path:
         subprocess.run(command, check=True, stdout=sys.stderr)
 
     return cached(name, packages, create) / "env"
+
+
+def python_with(name: str, package: str) -> Path:
+    """A Python that has `package`, from PyPI."""
+
+    def create(folder: Path) -> None:
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([folder / "bin/pip", "install", "--quiet", package], check=True, stdout=sys.stderr)
+
+    return cached(name, package, create) / "bin/python"
 
 
 def jdk(version: int) -> Path:

@@ -90,3 +90,15 @@ HIVE = Stack(
         "org.lz4:lz4-java:1.8.0",
     ),
 )
+
+# mongo-hadoop needs an interface that later Hives dropped.
+MONGO_HIVE = Stack(
+    "mongo-hive",
+    8,
+    (
+        "org.mongodb:mongo-java-driver:3.12.14",
+        "org.apache.hadoop:hadoop-client:2.7.2",
+        "org.mongodb.mongo-hadoop:mongo-hadoop-hive:2.0.2",
+        "org.apache.hive:hive-cli:1.2.1!",
+    ),
+)

@@ -16,6 +16,20 @@ log4j.appender.stderr.layout.ConversionPattern=%d{ABSOLUTE} %p %c{1}: %m%n
 """
 
 
+def free_ports(count: int) -> list[int]:
+    """Below the range from which the kernel serves outgoing connections."""
+    free: list[int] = []
+    candidates = random.SystemRandom().sample(range(20000, 32000), 1000)
+    while len(free) < count:
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", candidates.pop()))
+            except OSError:
+                continue
+            free.append(probe.getsockname()[1])
+    return free
+
+
 @dataclass(frozen=True)
 class Ports:
     namenode: int
@@ -26,16 +40,7 @@ class Ports:
 
     @staticmethod
     def choose(region_servers: int) -> "Ports":
-        """Free ports below the range from which the kernel serves outgoing connections."""
-        free: list[int] = []
-        candidates = random.SystemRandom().sample(range(20000, 32000), 1000)
-        while len(free) < 4 + region_servers:
-            with socket.socket() as probe:
-                try:
-                    probe.bind(("127.0.0.1", candidates.pop()))
-                except OSError:
-                    continue
-                free.append(probe.getsockname()[1])
+        free = free_ports(4 + region_servers)
         return Ports(free[0], free[1], free[2], free[3], free[4:])
 
 

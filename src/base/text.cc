@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/secrets.h"
+
 #include <fmt/ranges.h>
 #include <simdutf.h>
 
@@ -72,7 +74,9 @@ std::string Join(std::span<const std::string> parts, std::string_view separator)
   return fmt::to_string(fmt::join(parts, separator));
 }
 
-std::string Quote(std::string_view bytes, size_t limit) {
+std::string Quote(std::string_view text, size_t limit) {
+  const std::string masked = MaskSecrets(text);
+  const std::string_view bytes = masked;
   std::string result = "'";
   size_t shown = 0;
   while (shown < std::min(limit, bytes.size())) {

@@ -1,3 +1,4 @@
+#include "base/site_files.h"
 #include "cli/options.h"
 #include "cli/process.h"
 #include "cli/report.h"
@@ -12,6 +13,11 @@ ExitCode Main(int argc, const char* const* argv) {
   if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
   const auto& options = std::get<Options>(parsed);
 
+  if (options.infer) {
+    WriteOutput(
+        infer::InferDefinition(*options.infer, LoadSiteFiles(SiteFolders::FromEnvironment(), options.settings)));
+    return kSuccess;
+  }
   std::optional<ReportFile> report_file;
   if (options.report) report_file.emplace(*options.report);
   const Report report = Runner(options).Run();

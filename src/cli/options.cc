@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "hiveql/script.h"
 
@@ -16,7 +17,7 @@ namespace {
 constexpr uint64_t kLeastMemory = uint64_t{64} << 20;
 constexpr int64_t kMostThreads = 1024;
 
-constexpr const char* kSummary = "Runs HiveQL over HBase and a Hive warehouse, with no JVM.";
+constexpr const char* kSummary = "Runs HiveQL over HBase, MongoDB and a Hive warehouse, with no JVM.";
 constexpr const char* kFooter =
     "With neither -e nor -f, the script is read from standard input.\n"
     "HADOOP_CONF_DIR, HBASE_CONF_DIR and HIVE_CONF_DIR name the folders with the cluster's *-site.xml.\n"
@@ -48,6 +49,18 @@ void Declare(CLI::App& app, Options& options, RawOptions& raw) {
   add("--memory", raw.memory, "SIZE", "Memory to use before spilling to disk (2GB)");
   add("--report", options.report, "FILE", "Write an account of the run as JSON");
   app.add_flag("-S,--silent", options.silent, "Hide the progress bar and the counts");
+}
+
+void DeclareInfer(CLI::App& app, Options& options) {
+  CLI::App* infer = app.add_subcommand("infer", "Print CREATE TABLE for some data, from a sample")->fallthrough();
+  infer::Request& request = options.infer.emplace();
+  infer->add_option("SOURCE", request.source, "A dump's path, mongodb://host/database.collection or hbase:TABLE")
+      ->required();
+  infer->add_option("--namespace", request.collection, "The collection, in a dump of several")->option_text("DB.NAME");
+  infer->add_option("--table", request.table, "The name to give the table")->option_text("NAME");
+  infer->add_option("--sample", request.sample, "How many documents or rows to look at (10000)")
+      ->option_text("N")
+      ->check(CLI::Range(uint64_t{1}, uint64_t{1} << 40));
 }
 
 // Hive takes its long flags with one dash too. CLI11 wants the last argument first.
@@ -95,13 +108,13 @@ void Complete(Options& options, const RawOptions& raw) {
   if (options.memory < kLeastMemory)
     Fail("--memory needs a size of at least 64MB, such as 2GB, not {}", Quote(raw.memory));
   CheckReportSparesScripts(options);
-  if (!options.statements && !options.file && isatty(STDIN_FILENO) != 0) {
+  if (!options.infer && !options.statements && !options.file && isatty(STDIN_FILENO) != 0) {
     Fail("there is nothing to run; give statements with -e, or a script with -f or on standard input");
   }
 }
 
 ExitCode ReportWrongCall(std::string_view message) {
-  std::cerr << "error: " << message << "\nRun forager --help for the flags.\n";
+  std::cerr << "error: " << MaskSecrets(message) << "\nRun forager --help for the flags.\n";
   return kWrongCall;
 }
 
@@ -112,6 +125,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
   Options options;
   RawOptions raw;
   Declare(app, options, raw);
+  DeclareInfer(app, options);
   try {
     app.parse(ReversedArguments(argc, argv));
     // An unset shell variable must not quietly turn into the default.
@@ -119,6 +133,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
       if (app.count(flag) > 0 && app[flag]->results().front().empty()) Fail("the value of {} is empty", flag);
     }
     if (app.count("-e") > 0) options.statements = app["-e"]->results().front();
+    if (!app.got_subcommand("infer")) options.infer.reset();
     Complete(options, raw);
     return options;
   } catch (const CLI::Success& request) {

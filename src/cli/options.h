@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "base/settings.h"
+#include "infer/infer.h"
 
 namespace forager::cli {
 
 enum ExitCode { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
 
 struct Options {
+  std::optional<infer::Request> infer;    // forager infer
   std::optional<std::string> statements;  // -e
   std::optional<std::string> file;        // -f. With neither, the script is standard input
   std::vector<std::string> init_files;

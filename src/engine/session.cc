@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "base/secrets.h"
 #include "engine/environment.h"
 #include "engine/statements/definitions.h"
 #include "engine/statements/printing.h"
@@ -47,7 +48,7 @@ struct Session::State {
   void Dispatch(const Environment& environment, const hiveql::Set& set, bool) {
     if (set.value) return options.settings.Set(set.name, *set.value);
     const std::optional<std::string> value = options.settings.Find(set.name);
-    const std::string line = value ? set.name + "=" + *value : set.name + " is undefined";
+    const std::string line = value ? set.name + "=" + MaskSecrets(*value) : set.name + " is undefined";
     PrintTexts(environment.console, {"set"}, {&line, 1});
   }
 

@@ -4,6 +4,7 @@
 #include "connectors/files/connector.h"
 #include "connectors/files/partitions.h"
 #include "connectors/hbase/connector.h"
+#include "connectors/mongodb/connector.h"
 #include "io/file_system.h"
 #include "types/storage_classes.h"
 
@@ -97,8 +98,13 @@ connectors::Connector& Tables::ConnectorFor(const Table& table) {
     if (!files_) files_ = connectors::MakeFilesConnector(context_, [this] { return Claims(); });
     return *files_;
   }
-  if (table.handler != kHBaseHandler)
-    Fail("forager cannot run the storage handler {}; it has {}", table.handler, kHBaseHandler);
+  if (table.handler == kMongoHandler) {
+    if (!mongodb_) mongodb_ = connectors::mongodb::MakeConnector(context_);
+    return *mongodb_;
+  }
+  if (table.handler != kHBaseHandler) {
+    Fail("forager cannot run the storage handler {}; it has {} and {}", table.handler, kHBaseHandler, kMongoHandler);
+  }
   if (!hbase_) hbase_ = connectors::MakeHBaseConnector(context_);
   return *hbase_;
 }

@@ -50,6 +50,7 @@ class Tables {
   const Context& context_;
   std::unique_ptr<connectors::Connector> files_;
   std::unique_ptr<connectors::Connector> hbase_;
+  std::unique_ptr<connectors::Connector> mongodb_;
 };
 
 }  // namespace forager::engine

@@ -61,6 +61,15 @@ class FileFormat {
 
   // What the names of written files must end with, such as ".gz". Often empty.
   virtual std::string Extension() const = 0;
+
+  // Of the visible files `found` under `location`, those that hold the table's rows.
+  virtual std::vector<io::FileStatus> Choose(io::FileSystem& /*files*/, const std::string& /*location*/,
+                                             std::vector<io::FileStatus> found) const {
+    return found;
+  }
+
+  // What the user should know, once all the files of a scan have been read.
+  virtual std::vector<std::string> Remarks() const { return {}; }
 };
 
 // What a format is made from.

@@ -45,6 +45,7 @@ std::optional<std::string> SniffFormat(std::string_view head) {
   if (IsRcFile(head)) return StoredAs("an RCFile", "RCFILE");
   if (IsSequenceFile(head)) return StoredAs("a SequenceFile", "SEQUENCEFILE");
   if (head.starts_with("Obj\1") && Has(head, "avro.schema")) return "an Avro file, which forager does not read";
+  if (head.starts_with("\x6D\xE2\x99\x81")) return StoredAs("an archive of mongodump's", "BSON");
   if (head.starts_with("\x1F\x8B\x08")) return Compressed("gzip", ".gz");
   if (head.starts_with("\x28\xB5\x2F\xFD")) return Compressed("zstd", ".zst");
   if (head.starts_with("BZh") && head.find("1AY&SY") == 4) return Compressed("bzip2", ".bz2");

@@ -68,7 +68,7 @@ std::string_view ParseFileFormat(Parser& in, Storage& storage) {
   }
   in.Refuse({"avro", "avrofile"});
   const NamedFormat* format = FindNamedFormat(in.Peek().text);
-  if (format == nullptr) in.FailExpected("TEXTFILE, SEQUENCEFILE, RCFILE, ORC, PARQUET, JSONFILE or INPUTFORMAT");
+  if (format == nullptr) in.FailExpected("TEXTFILE, SEQUENCEFILE, RCFILE, ORC, PARQUET, JSONFILE, BSON or INPUTFORMAT");
   in.Take();
   storage.input_format = format->input_format;
   storage.output_format = format->output_format;

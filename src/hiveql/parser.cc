@@ -28,6 +28,18 @@ std::string Describe(const Token& token) {
 
 }  // namespace
 
+bool IsReservedInHive(std::string_view word) {
+  constexpr std::string_view kFurther =
+      " alter array authorization bigint binary boolean both cache cast char column commit conf constraint create cube"
+      " current current_date current_timestamp cursor database date decimal delete describe double drop exchange"
+      " extended external extract fetch float floor following for foreign function grant grouping if import int integer"
+      " interval into less local macro map more none numeric of only out percent preceding precision preserve primary"
+      " procedure range reads reduce references revoke rollback rollup row rows set smallint start sync table time"
+      " timestamp to transform trigger truncate unbounded uniquejoin update user varchar views ";
+  return std::ranges::binary_search(kReserved, word) ||
+         kFurther.find(fmt::format(" {} ", word)) != std::string_view::npos;
+}
+
 Parser::Level::Level(Parser& parser) : parser_(parser), outer_deepest_(parser.deepest_) {
   parser_.deepest_ = parser_.depth_++;
   Wrap();

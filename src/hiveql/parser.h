@@ -11,6 +11,9 @@
 
 namespace forager::hiveql {
 
+// Whether Hive needs backticks around this word, in lower case. forager needs them for fewer.
+bool IsReservedInHive(std::string_view word);
+
 // A *phrase* is keywords and symbols in lower case, with a blank between them: "if not exists", ". *".
 class Parser {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/display.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "base/variables.h"
 #include "hiveql/commands.h"
@@ -152,7 +153,8 @@ std::string Script::Explain(const ScriptError& error) const {
   const std::string_view line = std::string_view(text_).substr(begin, text_.find('\n', begin) - begin);
   const std::string_view before = line.substr(0, position - begin);
   const size_t column = 1 + before.size() - std::ranges::count_if(before, ContinuesCharacter);
-  return fmt::format("{}, column {}: {}\n{}", Where(position), column, error.what(), PointAt(line, before.size()));
+  return fmt::format("{}, column {}: {}\n{}", Where(position), column, error.what(),
+                     PointAt(MaskSecrets(line), before.size()));
 }
 
 }  // namespace forager::hiveql

@@ -45,12 +45,18 @@ void AppendDate(std::string& out, int32_t days);
 // With no trailing zeros in the fraction.
 void AppendTimestamp(std::string& out, Int128 nanos);
 
+// "1-2", and "3 04:05:06.000000000"
+void AppendMonthInterval(std::string& out, int64_t months);
+void AppendTimeInterval(std::string& out, Int128 nanos);
+
 // 10 to the power of 0 to 38.
 Int128 PowerOfTen(int exponent);
 
 // An unscaled value at another scale, rounded half up. Nothing if it then has more than `precision` digits.
 std::optional<Int128> Rescale(Int128 unscaled, int from_scale, int precision, int scale);
 
+constexpr int64_t kNanosPerMilli = 1'000'000;
+constexpr int64_t kMillisPerDay = 86'400'000;
 constexpr int64_t kNanosPerSecond = 1'000'000'000;
 constexpr int64_t kNanosPerDay = 86'400 * kNanosPerSecond;
 

@@ -8,6 +8,11 @@ namespace forager {
 constexpr std::string_view kHBaseHandler = "org.apache.hadoop.hive.hbase.HBaseStorageHandler";
 constexpr std::string_view kHBaseSerDe = "org.apache.hadoop.hive.hbase.HBaseSerDe";
 
+constexpr std::string_view kMongoHandler = "com.mongodb.hadoop.hive.MongoStorageHandler";
+constexpr std::string_view kBsonSerDe = "com.mongodb.hadoop.hive.BSONSerDe";
+constexpr std::string_view kBsonInputFormat = "com.mongodb.hadoop.mapred.BSONFileInputFormat";
+constexpr std::string_view kBsonOutputFormat = "com.mongodb.hadoop.hive.output.HiveBSONFileOutputFormat";
+
 constexpr std::string_view kTextInputFormat = "org.apache.hadoop.mapred.TextInputFormat";
 constexpr std::string_view kTextOutputFormat = "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat";
 constexpr std::string_view kSequenceFileInputFormat = "org.apache.hadoop.mapred.SequenceFileInputFormat";
@@ -47,6 +52,7 @@ constexpr NamedFormat kNamedFormats[] = {
     {"parquet", kParquetInputFormat, kParquetOutputFormat, kParquetSerDe},
     {"parquetfile", kParquetInputFormat, kParquetOutputFormat, kParquetSerDe},
     {"jsonfile", kTextInputFormat, kTextOutputFormat, kJsonSerDe},
+    {"bson", kBsonInputFormat, kBsonOutputFormat, kBsonSerDe},
 };
 
 // Null if `name`, in lower case, is none of them.

@@ -23,6 +23,8 @@ enum class TypeKind : uint8_t {
   kBinary,
   kDate,
   kTimestamp,
+  kMonthInterval,  // Only expressions have intervals: no column does
+  kTimeInterval,
   kArray,
   kMap,
   kStruct,
@@ -50,6 +52,8 @@ struct Type {
   bool IsFloating() const { return kind == TypeKind::kFloat || kind == TypeKind::kDouble; }
   bool IsNumeric() const { return kind >= TypeKind::kTinyInt && kind <= TypeKind::kDouble; }
   bool IsText() const { return kind >= TypeKind::kString && kind <= TypeKind::kChar; }
+  bool IsTime() const { return kind == TypeKind::kDate || kind == TypeKind::kTimestamp; }
+  bool IsInterval() const { return kind == TypeKind::kMonthInterval || kind == TypeKind::kTimeInterval; }
   bool IsPrimitive() const { return kind < TypeKind::kArray; }
 
   // As Hive prints it: "map<string,decimal(10,2)>".

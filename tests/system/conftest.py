@@ -2,12 +2,15 @@
 
 import itertools
 import secrets
+import shutil
 from contextlib import closing
 
 import pytest
 
 from testbed.cluster import TESTS, attach_or_start, named_folder
 from testbed.forager import Forager
+from testbed.mongodb import MongoDb
+from testbed.processes import Processes
 
 RUN = f"r{secrets.token_hex(4)}"
 
@@ -45,6 +48,27 @@ def hive(cluster):
 def hive_shanghai(cluster):
     with closing(cluster.hive("Asia/Shanghai")) as session:
         yield session
+
+
+@pytest.fixture(scope="session")
+def mongodb(tmp_path_factory):
+    """Starts deployments of MongoDB, which last for the run."""
+    folder = tmp_path_factory.mktemp("mongodb")
+    processes = Processes(folder, detached=False)
+    yield MongoDb(folder, processes)
+    processes.stop_all()
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def mongo(mongodb):
+    return mongodb.standalone()
+
+
+@pytest.fixture
+def collection(mongo, unique):
+    """A new collection, in a database of its own."""
+    return mongo.client[unique("db")].things
 
 
 @pytest.fixture(autouse=True)

@@ -51,6 +51,7 @@ class FilesConnector : public Connector {
   std::unique_ptr<Sink> OpenSink(const Table& table, const WriteRequest& request) override {
     RefuseTransactional(table);
     RefuseBucketed(table);
+    RefuseSharedDump(table);
     return OpenFileSink(context_, table, request, guard_);
   }
 

@@ -52,10 +52,11 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
                                       const LoadRequest& request) {
   RefuseTransactional(table);
   RefuseBucketed(table);
+  RefuseSharedDump(table);
   const auto files = io::FileSystemFor(request.source, context.settings);
-  std::vector<io::FileStatus> sources = FindSources(*files, request.source);
+  const auto format = MakeFormat(table, request.target.storage, context.settings);
+  std::vector<io::FileStatus> sources = format->Choose(*files, request.source, FindSources(*files, request.source));
   if (context.settings.GetBool("hive.fileformat.check", true)) {
-    const auto format = MakeFormat(table, request.target.storage, context.settings);
     ParallelFor(sources.size(), context.threads, [&](size_t i) { CheckFormat(*format, *files, sources[i]); });
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -156,8 +157,9 @@ ScanPlan PlanFileScan(const Context& context, const Table& table, const ScanRequ
   const uint64_t target = std::max<uint64_t>(context.settings.GetSize("forager.split.size", kSplitBytes), 1);
   const auto snapshot = std::make_shared<const Snapshot>(context, table, partitions);
 
-  ScanPlan plan{.verify = [snapshot] { snapshot->Verify(); }};
+  ScanPlan plan;
   FormatCache formats(table, context.settings);
+  std::set<std::shared_ptr<const formats::FileFormat>> used;
   uint64_t files = 0;
   uint64_t bytes = 0;
   for (size_t i = 0; i < partitions.size(); ++i) {
@@ -165,12 +167,20 @@ ScanPlan PlanFileScan(const Context& context, const Table& table, const ScanRequ
     const auto source = std::make_shared<const Source>(
         Source{io::FileSystemFor(storage.location, context.settings), formats.For(storage), read,
                ConstantsOf(table, partitions[i], {first_constant, request.columns.end()})});
-    for (const io::FileStatus& file : snapshot->FilesOf(i)) {
+    used.insert(source->format);
+    const std::span<const io::FileStatus> found = snapshot->FilesOf(i);
+    for (const auto& file : source->format->Choose(*source->files, storage.location, {found.begin(), found.end()})) {
       AddRanges(source, file, target, plan);
       ++files;
       bytes += file.size;
     }
   }
+  plan.verify = [snapshot, used, &context, name = table.DisplayName()] {
+    snapshot->Verify();
+    for (const auto& format : used) {
+      for (const std::string& remark : format->Remarks()) context.note(fmt::format("table {}: {}", name, remark));
+    }
+  };
   plan.explanation.push_back(fmt::format("{}{} of {} in {}",
                                          partitioned ? Counted(partitions.size(), "partition") + ", " : "",
                                          Counted(files, "file"), Counted(bytes, "byte"), table.storage.location));

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/bson/dump_format.h"
 #include "formats/lines/lines_format.h"
 #include "formats/orc/orc_format.h"
 #include "formats/parquet_format.h"
@@ -22,7 +23,7 @@ struct Container {
 constexpr Container kContainers[] = {
     {kTextInputFormat, formats::MakeLinesFormat},      {kSequenceFileInputFormat, formats::MakeSequenceFormat},
     {kRcFileInputFormat, formats::MakeRcFormat},       {kOrcInputFormat, formats::MakeOrcFormat},
-    {kParquetInputFormat, formats::MakeParquetFormat},
+    {kParquetInputFormat, formats::MakeParquetFormat}, {kBsonInputFormat, formats::bson::MakeDumpFormat},
 };
 
 // Other classes that Hive accepts for the same files.
@@ -41,7 +42,7 @@ std::string_view UsualName(std::string_view name) {
 }
 
 [[noreturn]] void RefuseInputFormat(std::string_view name) {
-  Fail("forager cannot run the input format {}; use TEXTFILE, SEQUENCEFILE, RCFILE, ORC or PARQUET", name);
+  Fail("forager cannot run the input format {}; use TEXTFILE, SEQUENCEFILE, RCFILE, ORC, PARQUET or BSON", name);
 }
 
 const NamedFormat& DefaultFormat(const Settings& settings) {
@@ -91,6 +92,12 @@ std::shared_ptr<const formats::FileFormat> FormatCache::For(Storage storage) {
 void RefuseTransactional(const Table& table) {
   if (!table.properties.GetBool("transactional", false)) return;
   Fail("table {} is transactional (ACID), which forager can neither read nor write; use a table without that property",
+       table.DisplayName());
+}
+
+void RefuseSharedDump(const Table& table) {
+  if (table.OwnsData() || !table.AllProperties().Has(formats::bson::kNamespaceProperty)) return;
+  Fail("table {} is one collection of a dump, whose others a write could destroy; write into another table",
        table.DisplayName());
 }
 

@@ -34,5 +34,6 @@ void RefuseTransactional(const Table& table);
 
 // Throws for a bucketed table, whose readers would trust rows to be in the file that their hash picks.
 void RefuseBucketed(const Table& table);
+void RefuseSharedDump(const Table& table);
 
 }  // namespace forager::connectors::files

@@ -32,10 +32,10 @@ struct Interval {
 
 // The stored integers that pass a comparison with an integer, a DATE or a TIMESTAMP.
 Interval StoredInterval(const Type& type, Kind kind, Int128 value) {
-  if (type.kind == TypeKind::kDate) return Interval::Of(kind, value * formats::kMillisPerDay);
+  if (type.kind == TypeKind::kDate) return Interval::Of(kind, value * kMillisPerDay);
   if (type.kind != TypeKind::kTimestamp) return Interval::Of(kind, value);
-  const Int128 millis = FloorDivide(value, formats::kNanosPerMilli);
-  const bool between_millis = millis * formats::kNanosPerMilli != value;
+  const Int128 millis = FloorDivide(value, kNanosPerMilli);
+  const bool between_millis = millis * kNanosPerMilli != value;
   return Interval::Of(kind == Kind::kLess && between_millis ? Kind::kLessOrEqual : kind, millis);
 }
 

@@ -160,7 +160,7 @@ class RowDecoder::State {
     if (output.column->kind == Kind::kMap) return DecodeMap(batch, index);
     Vector& out = batch.columns.data[index];
     if (output.column->kind == Kind::kTimestamp) {
-      const int64_t unit = output.column->type.kind == TypeKind::kTimestamp ? formats::kNanosPerMilli : 1;
+      const int64_t unit = output.column->type.kind == TypeKind::kTimestamp ? kNanosPerMilli : 1;
       for (size_t row = 0; row < keys_.size(); ++row) StoreInteger(out, row, Int128{timestamps_[row]} * unit);
       return;
     }

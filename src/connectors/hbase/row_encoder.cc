@@ -154,7 +154,7 @@ class RowEncoder::State {
     for (size_t row = 0; row < rows.size(); ++row) {
       if (IsNull(values, row)) continue;
       Int128 millis = LoadInteger(values, row);
-      if (column.type.kind == TypeKind::kTimestamp) millis = FloorDivide(millis, formats::kNanosPerMilli);
+      if (column.type.kind == TypeKind::kTimestamp) millis = FloorDivide(millis, kNanosPerMilli);
       if (millis < 0) {
         throw RefusedRow(row, fmt::format("the :timestamp (column {}) is before 1970, which HBase does not allow; "
                                           "make it NULL for the time of writing",

@@ -108,6 +108,30 @@ void CheckTiling(const Scan& scan) {
       scan.mapping.table.Text(), Show(read), Show(scan.keys));
 }
 
+// A server scans a whole family a fifth faster than a list of its columns. So a long scan asks for the whole of those
+// in which its first rows have no other columns. The decoder passes over any that later rows have.
+void WidenToFamilies(Scan& scan) {
+  constexpr uint64_t kLongScan = 32 << 20;
+  constexpr uint64_t kProbedRows = 200;
+  hbase::ScanSpec& spec = scan.order.cells;
+  uint64_t bytes = 0;
+  for (const Piece& piece : scan.pieces) bytes += piece.bytes;
+  if (bytes < kLongScan || spec.filter || spec.limit || scan.order.finder) return;
+
+  hbase::ScanSpec probe{.limit = kProbedRows};
+  for (const auto& columns : spec.columns) probe.columns.push_back({columns.family});
+  std::vector<hbase::ScanSpec::Columns> widened = probe.columns;
+  hbase::Scanner scanner(scan.cluster, scan.mapping.table, Hull(scan.keys), probe);
+  for (hbase::RowBuffer* rows = scanner.Fetch(); rows != nullptr && rows->Rows() != 0;) {
+    rows->ReadRow([&](const hbase::Cell& cell) {
+      const auto asked = std::ranges::find(spec.columns, cell.family, &hbase::ScanSpec::Columns::family);
+      if (std::ranges::binary_search(asked->qualifiers, cell.qualifier)) return;
+      if (auto& family = widened[asked - spec.columns.begin()]; family.qualifiers.empty()) family = *asked;
+    });
+  }
+  spec.columns = std::move(widened);
+}
+
 std::string ShowColumns(const hbase::ScanSpec& spec) {
   std::vector<std::string> names;
   for (const hbase::ScanSpec::Columns& columns : spec.columns) {
@@ -146,6 +170,7 @@ ScanPlan PlanHBaseScan(hbase::Cluster& cluster, Mapping mapping, const ScanReque
 
   scan->pieces = scan->Diagnosing(
       [&] { return CutIntoPieces(cluster, scan->mapping.table, scan->keys, request.limit.has_value()); });
+  scan->Diagnosing([&] { WidenToFamilies(*scan); });
   scan->covered.resize(scan->pieces.size());
 
   ScanPlan plan{.explanation = Explain(*scan)};

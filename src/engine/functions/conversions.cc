@@ -12,7 +12,6 @@
 namespace forager::engine {
 namespace {
 
-constexpr int64_t kNanosPerMilli = 1'000'000;
 constexpr int kNanoDigits = 9;
 
 // Converts single values of primitive types. Each method returns false where there is no value to give.

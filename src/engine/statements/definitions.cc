@@ -32,7 +32,8 @@ void CopyLayout(const Table& model, Table& table) {
   table.handler = model.handler;
   Storage storage = model.storage;
   storage.location = table.storage.location;
-  storage.serde_properties.Erase("hbase.table.name");
+  for (const char* name : {"hbase.table.name", "mongo.uri", "mongo.properties.path"})
+    storage.serde_properties.Erase(name);
   if (!table.storage.serde.empty()) storage.serde = table.storage.serde;
   storage.serde_properties.Override(table.storage.serde_properties);
   table.storage = std::move(storage);

@@ -1,12 +1,10 @@
 // Dates and times as other programs stored them: in the hybrid calendar, or as instants.
 #pragma once
 
-#include <absl/time/time.h>
-
 #include <cstdint>
-#include <string>
 
 #include "types/split_nanos.h"
+#include "types/zones.h"
 
 namespace forager::formats {
 
@@ -14,12 +12,6 @@ namespace forager::formats {
 // ours. They never reverse the order of two days.
 int32_t FromHybridDays(int32_t days);
 Int128 FromHybridNanos(Int128 nanos);
-
-// By Java's name: "Asia/Shanghai" or "GMT+08:00". Throws an Error if the machine does not know it.
-absl::TimeZone FindZone(const std::string& name);
-
-// Read once.
-absl::TimeZone MachineZone();
 
 // How a file's times become wall-clock times.
 struct StoredTime {

@@ -13,12 +13,10 @@
 #include <memory>
 
 #include "formats/encodings/encoding.h"
+#include "types/scalars.h"
 #include "types/type.h"
 
 namespace forager::formats {
-
-constexpr int64_t kNanosPerMilli = 1'000'000;
-constexpr int64_t kMillisPerDay = 86'400'000;
 
 // Text and nested types have none: they are stored as text whatever the mapping says.
 inline bool HasBinaryForm(const Type& type) { return type.IsPrimitive() && !type.IsText(); }

@@ -53,7 +53,7 @@ def _kinds():
 
 
 KINDS = list(_kinds())
-TIME = Kind("BIGINT", "", [], [str(number) for number in range(0, 11)])
+TIME = Kind("BIGINT", "", [], [str(number) for number in range(11)])
 QUALIFIERS = ["a", "ab", "b", "p1", "p2"]
 
 

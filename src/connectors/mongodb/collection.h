@@ -1,0 +1,82 @@
+// A live collection, through libmongoc.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "base/retry.h"
+#include "connectors/mongodb/address.h"
+#include "formats/bson/item.h"
+
+namespace forager::connectors::mongodb {
+
+using formats::bson::Item;
+using formats::bson::Tag;
+using formats::bson::Value;
+
+constexpr uint32_t kUnauthorized = 13;
+constexpr uint32_t kDuplicateKey = 11000;
+
+struct ServerError : Error {
+  ServerError(uint32_t code, const std::string& message) : Error(message), code(code) {}
+
+  uint32_t code;
+};
+
+// For one thread at a time.
+class Cursor {
+ public:
+  virtual ~Cursor() = default;
+
+  // A document, valid until the next call, or nothing at the end. After a failure the cursor is of no more use.
+  virtual std::string_view Next() = 0;
+};
+
+struct WriteOperation {
+  Value document;         // to insert, or the filter of an upsert
+  Value update;           // null for an insert
+  bool replaces = false;  // `update` is a whole document
+};
+
+// Thread-safe. A failure that may pass is Transient, but only once the server has been reached. Others are
+// ServerErrors. The collection outlives its cursors.
+class Collection {
+ public:
+  // Does not connect yet.
+  Collection(Address address, const Settings& options);
+  ~Collection();
+
+  const Address& Where() const { return address_; }
+
+  // How long to keep trying.
+  Duration Patience() const { return patience_; }
+
+  // A command that only reads, on the collection's database. It is tried again while that may help.
+  Item Ask(const Item& command);
+
+  std::unique_ptr<Cursor> Find(const Item& filter, const Item& options);
+
+  // Returns all the documents, and is tried again like Ask().
+  std::vector<std::string> AggregateAll(const std::vector<Item>& pipeline);
+
+  // In order, stopping at the first failure. The driver repeats a write where that is safe; nothing else does.
+  void Write(std::span<const WriteOperation> operations);
+  void Delete(const Item& filter);
+  void Drop();
+
+  class Connection;
+
+ private:
+  std::shared_ptr<Connection> Borrow();
+
+  Address address_;
+  Duration patience_;
+  std::atomic<bool> reached_ = false;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_;
+};
+
+}  // namespace forager::connectors::mongodb

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "connectors/connector.h"
+
+namespace forager::connectors::mongodb {
+
+// For tables that are STORED BY MongoStorageHandler.
+std::unique_ptr<Connector> MakeConnector(const Context& context);
+
+}  // namespace forager::connectors::mongodb

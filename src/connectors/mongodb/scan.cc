@@ -1,0 +1,242 @@
+#include "connectors/mongodb/scan.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "connectors/mongodb/pushdown.h"
+#include "connectors/mongodb/range_cursor.h"
+#include "connectors/mongodb/survey.h"
+#include "formats/bson/decoder.h"
+#include "formats/bson/text.h"
+#include "types/vectors.h"
+
+namespace forager::connectors::mongodb {
+namespace {
+
+namespace bson = formats::bson;
+
+constexpr uint64_t kSplitBytes = 32 << 20;
+// Large enough to hide a call's cost, and small enough to stay in the processor's cache.
+constexpr uint64_t kReplyBytes = 2 << 20;
+constexpr size_t kBatchBytes = 512 << 10;
+
+// What the splits of a plan share.
+struct Scan {
+  Scan(const Table& table, const Settings& options, std::vector<size_t> columns)
+      : collection(AddressOf(options), options),
+        layout(bson::Layout::Of(table.columns, options)),
+        columns(std::move(columns)) {}
+
+  Collection collection;
+  bson::Layout layout;
+  std::vector<size_t> columns;
+  Query query;
+  bson::Sightings sightings;
+};
+
+std::string NameDocument(std::string_view document) { return "_id " + Quote(bson::ToJson(IdOf(document)), 100); }
+
+class Reader : public BatchReader {
+ public:
+  Reader(const std::shared_ptr<Scan>& scan, const std::optional<IdRange>& range, uint64_t weight)
+      : scan_(scan),
+        cursor_(scan->collection, scan->query, range),
+        decoder_(scan->layout, scan->columns, scan->sightings),
+        weight_(weight) {}
+
+  bool Next(Batch& batch) override {
+    bytes_.clear();
+    size_t count = 0;
+    for (; !ended_ && count < kBatchRows && bytes_.size() < kBatchBytes; count += ended_ ? 0 : 1) {
+      const std::string_view document = cursor_.Next();
+      bytes_ += document;
+      ended_ = document.empty();
+    }
+    if (count == 0) return false;
+    received_ += bytes_.size();
+    documents_.clear();
+    for (ByteReader in(bytes_); in.Remaining() > 0;) {
+      batch.positions[documents_.size()] = position_++;
+      documents_.push_back(in.Take(bson::Load<uint32_t>(in.Rest().data())));
+    }
+    try {
+      decoder_.Decode(documents_, batch);
+    } catch (const bson::MalformedRow& malformed) {
+      Fail("cannot read {}: {}", NameDocument(documents_[malformed.row]), malformed.what());
+    }
+    for (BadValue& bad : batch.bad_values) bad.where = NameDocument(documents_[bad.row]);
+    return true;
+  }
+
+  double Progress() const override {
+    return std::min(1.0, static_cast<double>(received_) / static_cast<double>(weight_));
+  }
+
+ private:
+  std::shared_ptr<Scan> scan_;
+  RangeCursor cursor_;
+  bson::Decoder decoder_;
+  uint64_t weight_;
+  std::string bytes_;
+  std::vector<std::string_view> documents_;
+  uint64_t position_ = 0;
+  uint64_t received_ = 0;
+  bool ended_ = false;
+};
+
+class RangeSplit : public Split {
+ public:
+  RangeSplit(std::shared_ptr<Scan> scan, std::optional<IdRange> range, uint64_t weight)
+      : scan_(std::move(scan)), range_(std::move(range)), weight_(std::max<uint64_t>(weight, 1)) {}
+
+  std::unique_ptr<BatchReader> Open() override { return std::make_unique<Reader>(scan_, range_, weight_); }
+
+  // A position counts the range's documents, so this reads them again.
+  std::string Describe(uint64_t position) override {
+    RangeCursor cursor(scan_->collection, scan_->query, range_);
+    std::string_view document = cursor.Next();
+    for (; position > 0 && !document.empty(); --position) document = cursor.Next();
+    return fmt::format("MongoDB collection {}, {}", scan_->collection.Where().Name(),
+                       document.empty() ? "a document that has since been deleted" : NameDocument(document));
+  }
+
+  uint64_t Weight() const override { return weight_; }
+
+ private:
+  std::shared_ptr<Scan> scan_;
+  std::optional<IdRange> range_;
+  uint64_t weight_;
+};
+
+// Nothing if the property is missing or {}.
+std::optional<Item> DocumentOption(const Settings& options, std::string_view name) {
+  const std::string json = options.Get(name);
+  if (Trim(json).empty()) return std::nullopt;
+  Item document = WithContext(name, [&] { return Item::FromJson(bson::StrictJson(json)); });
+  if (document.tag != Tag::kDocument) Fail("{} is {}, which is not a JSON object", name, Quote(json));
+  return document.bytes.size() > bson::kSmallestDocument ? std::optional(std::move(document)) : std::nullopt;
+}
+
+// The sort, skip and limit by which a table chooses its documents. No filter may go before them.
+Item::Fields WindowOf(const Settings& options) {
+  Item::Fields window;
+  if (std::optional<Item> sort = DocumentOption(options, "mongo.input.sort"))
+    window.emplace_back("sort", std::move(*sort));
+  for (const std::string name : {"skip", "limit"}) {
+    if (const int64_t count = options.GetInt("mongo.input." + name, 0); count > 0)
+      window.emplace_back(name, Item::Integer(count));
+  }
+  return window;
+}
+
+uint64_t SplitBytes(const Settings& options, const Settings& settings) {
+  if (!options.GetBool("mongo.input.split.create_input_splits", true)) return UINT64_MAX;
+  return std::max<uint64_t>(settings.GetSize("forager.split.size", kSplitBytes), 1);
+}
+
+class Planner {
+ public:
+  Planner(const Context& context, const Table& table, const ScanRequest& request)
+      : context_(context),
+        table_(table),
+        request_(request),
+        options_(OptionsOf(table, context.settings)),
+        scan_(std::make_shared<Scan>(table, options_, request.columns)) {}
+
+  ScanPlan Plan() && {
+    const std::optional<Description> description = Describe(scan_->collection);
+    if (!description && table_.external) FailMissing(scan_->collection);
+    plan_.explanation.push_back("MongoDB collection: " + scan_->collection.Where().Name());
+    if (!description) context_.note(fmt::format("MongoDB has no collection {} yet", scan_->collection.Where().Name()));
+    if (!description || request_.limit == 0) return std::move(plan_);
+
+    const Item::Fields window = WindowOf(options_);
+    scan_->query = {.options = window, .has_ids = description->has_id_index};
+    const bool filters = AddFilter(
+        window.empty() ? FilterFor(scan_->layout, request_.predicate, description->is_collated) : std::nullopt);
+    const uint64_t document_size = AddProjection();
+    if (request_.limit && window.empty())
+      Explained("limit", Item::Integer(std::min<uint64_t>(*request_.limit, INT64_MAX)));
+
+    const uint64_t count = description->has_id_index ? EstimateCount(scan_->collection) : 0;
+    // Ranges of _id would keep the server from using another index.
+    if (!description->has_id_index || !window.empty() ||
+        (filters && UsesIndex(scan_->collection, scan_->query.filter))) {
+      plan_.splits.push_back(std::make_unique<RangeSplit>(scan_, std::nullopt, count * document_size));
+    } else {
+      AddRanges(count, count * document_size);
+    }
+    plan_.verify = [scan = scan_, uuid = description->uuid, &context = context_, name = table_.DisplayName()] {
+      if (Describe(scan->collection).value_or(Description()).uuid != uuid) {
+        Fail("the MongoDB collection {} was dropped while it was being read", scan->collection.Where().Name());
+      }
+      for (const std::string& remark : RemarksOn(scan->layout, scan->sightings))
+        context.note(fmt::format("table {}: {}", name, remark));
+    };
+    return std::move(plan_);
+  }
+
+ private:
+  void Explain(std::string_view name, const Item& value) {
+    constexpr size_t kLongest = 2000;
+    const std::string json = bson::ToJson(value.View());
+    plan_.explanation.push_back(
+        fmt::format("{}: {}{}", name, json.substr(0, kLongest), json.size() > kLongest ? "..." : ""));
+  }
+
+  void Explained(const std::string& option, Item value) {
+    Explain(option, value);
+    scan_->query.options.emplace_back(option, std::move(value));
+  }
+
+  bool AddFilter(std::optional<Item> pushed) {
+    std::optional<Item> filter = DocumentOption(options_, "mongo.input.query");
+    if (pushed) filter = filter ? Item::Document("$and", Item::Array({*filter, *pushed})) : std::move(pushed);
+    if (!filter) return false;
+    Explain("filter", scan_->query.filter = std::move(*filter));
+    return true;
+  }
+
+  // Returns the usual size of a document.
+  uint64_t AddProjection() {
+    const std::vector<std::string> sample = FirstDocuments(scan_->collection);
+    if (auto projection = ProjectionFor(scan_->layout, scan_->columns, sample))
+      Explained("projection", std::move(*projection));
+    bson::Decoder decoder(scan_->layout, scan_->columns, scan_->sightings);
+    uint64_t bytes = 0;
+    for (const std::string& document : sample) {
+      decoder.Survey(document);
+      bytes += document.size();
+    }
+    const uint64_t size = bytes / std::max<size_t>(sample.size(), 1) + 1;
+    scan_->query.options.emplace_back("batchSize", Item::Integer(static_cast<int64_t>(kReplyBytes / size + 2)));
+    return size;
+  }
+
+  void AddRanges(uint64_t count, uint64_t bytes) {
+    const uint64_t parts = request_.limit ? 1 : bytes / SplitBytes(options_, context_.settings) + 1;
+    const std::vector<Item> bounds =
+        parts > 1 ? EvenBounds(scan_->collection, count, std::min(parts, count)) : std::vector<Item>();
+    for (size_t i = 0; i <= bounds.size(); ++i) {
+      IdRange range;
+      if (i > 0) range.min = bounds[i - 1];
+      if (i < bounds.size()) range.max = bounds[i];
+      plan_.splits.push_back(std::make_unique<RangeSplit>(scan_, std::move(range), bytes / (bounds.size() + 1)));
+    }
+  }
+
+  const Context& context_;
+  const Table& table_;
+  const ScanRequest& request_;
+  Settings options_;
+  std::shared_ptr<Scan> scan_;
+  ScanPlan plan_;
+};
+
+}  // namespace
+
+ScanPlan PlanScan(const Context& context, const Table& table, const ScanRequest& request) {
+  return Planner(context, table, request).Plan();
+}
+
+}  // namespace forager::connectors::mongodb

@@ -1,0 +1,28 @@
+// BSON values into columns of primitive types. A conversion is made if it loses nothing but digits that the type
+// rounds.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "formats/bson/layout.h"
+#include "types/vectors.h"
+
+namespace forager::formats::bson {
+
+// Whether `text` is UTF-8. Quick for short ASCII.
+bool IsUtf8(std::string_view text);
+
+// Sets an element from a value that is not null. Returns false if the type cannot hold it. Text may point into `value`.
+bool StorePrimitive(Value value, const Type& type, Form form, absl::TimeZone zone, Vector& out, size_t row);
+
+// The same for a string, or the key of a map.
+bool StoreParsed(std::string_view text, const Type& type, absl::TimeZone zone, Vector& out, size_t row);
+
+// The words for BadValue::problem.
+std::string ExplainMisfit(Value value, const Type& type);
+
+// An instant, if `text` is ISO 8601 with an offset.
+std::optional<Int128> ParseInstant(std::string_view text);
+
+}  // namespace forager::formats::bson

@@ -1,0 +1,22 @@
+// HiveQL text that parses back to the same thing, whatever bytes the names and values hold.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "types/table.h"
+
+namespace forager::hiveql {
+
+// A string literal. `${` is written so that no variable is put in its place.
+std::string ToLiteral(std::string_view bytes);
+
+// In backticks, unless it needs none.
+std::string ToName(std::string_view name);
+
+std::string ToTypeName(const Type& type);
+
+// Without the semicolon, and with passwords masked. A variable that stands for a password is left as one.
+std::string ToCreateTable(const Table& table);
+
+}  // namespace forager::hiveql

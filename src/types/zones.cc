@@ -1,0 +1,71 @@
+#include "types/zones.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "types/split_nanos.h"
+
+namespace forager {
+namespace {
+
+// "+08:00", "+0800" or "+8", alone or after GMT or UTC.
+std::optional<absl::TimeZone> ParseOffset(std::string_view name) {
+  if (name.starts_with("GMT") || name.starts_with("UTC")) name.remove_prefix(3);
+  if (name.empty() || name == "Z") return absl::UTCTimeZone();
+  if (name[0] != '+' && name[0] != '-') return std::nullopt;
+  const std::string_view digits = name.substr(1);
+  const size_t colon = digits.find(':');
+  const size_t hour_digits = digits.size() <= 2 ? digits.size() : std::min(colon, digits.size() - 2);
+  const auto hours = ParseInteger(digits.substr(0, hour_digits));
+  const auto minutes = digits.size() <= 2 ? 0 : ParseInteger(digits.substr(digits.size() - 2));
+  if (!hours || !minutes || *hours < 0 || *hours > 23 || *minutes < 0 || *minutes > 59) return std::nullopt;
+  return absl::FixedTimeZone((name[0] == '-' ? -60 : 60) * static_cast<int>(*hours * 60 + *minutes));
+}
+
+// A name from a file must not lead out of the folder of zones.
+bool IsZoneName(std::string_view name) {
+  const auto allowed = [](unsigned char c) { return std::isalnum(c) || c == '/' || c == '_' || c == '+' || c == '-'; };
+  return !name.starts_with('/') && std::ranges::all_of(name, allowed);
+}
+
+}  // namespace
+
+std::optional<absl::TimeZone> TryZone(const std::string& name) {
+  // Java's own names for zones, where tzdata has none or another.
+  constexpr std::pair<std::string_view, const char*> kJavaNames[] = {
+      {"PST", "America/Los_Angeles"}, {"CST", "America/Chicago"}, {"AST", "America/Anchorage"},
+      {"CTT", "Asia/Shanghai"},       {"JST", "Asia/Tokyo"},      {"IST", "Asia/Kolkata"},
+      {"BST", "Asia/Dhaka"},          {"ECT", "Europe/Paris"},    {"AET", "Australia/Sydney"},
+  };
+  if (const auto fixed = ParseOffset(name)) return fixed;
+  const auto* java = std::ranges::find_if(kJavaNames, [&](const auto& pair) { return pair.first == name; });
+  absl::TimeZone zone;
+  const bool found = IsZoneName(name) && absl::LoadTimeZone(java == std::end(kJavaNames) ? name : java->second, &zone);
+  return found ? std::optional(zone) : std::nullopt;
+}
+
+absl::TimeZone FindZone(const std::string& name) {
+  if (const auto zone = TryZone(name)) return *zone;
+  Fail("the time zone {} is unknown on this machine; install tzdata, or set TZDIR to a folder of zones", Quote(name));
+}
+
+absl::TimeZone MachineZone() {
+  static const absl::TimeZone kZone = absl::LocalTimeZone();
+  return kZone;
+}
+
+Int128 ToWallClock(Int128 instant, absl::TimeZone zone) {
+  if (zone == absl::UTCTimeZone()) return instant;
+  const int64_t seconds = SplitNanos(instant, kNanosPerSecond).first;
+  return instant + Int128{zone.At(absl::FromUnixSeconds(seconds)).offset} * kNanosPerSecond;
+}
+
+Int128 ToInstant(Int128 wall_clock, absl::TimeZone zone) {
+  if (zone == absl::UTCTimeZone()) return wall_clock;
+  const auto [seconds, nanos] = SplitNanos(wall_clock, kNanosPerSecond);
+  return Int128{absl::ToUnixSeconds(zone.At(absl::CivilSecond(1970) + seconds).pre)} * kNanosPerSecond + nanos;
+}
+
+}  // namespace forager
