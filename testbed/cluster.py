@@ -103,7 +103,7 @@ class Cluster:
         self._wait_for_hbase()
 
     def add_datanode(self, name: str, storage_type: str) -> Path:
-        """Starts a DataNode that only a folder's storage policy brings into use, and returns the folder of its blocks."""
+        """Starts a DataNode that only a folder's storage policy brings into use. Returns its blocks' folder."""
         blocks = self.folder / "data" / name
         setting = f"-Ddfs.datanode.data.dir=[{storage_type}]file://{blocks}"
         self.processes.start(name, self._command(_DATANODE, "512m", setting))

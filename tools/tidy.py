@@ -56,7 +56,7 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path)
     arguments = parser.parse_args()
     flags = common_flags()
-    header = ["-xc++-header", "-fpch-instantiate-templates", str(ROOT / "cmake/precompiled.h")]
+    header = ["-c", "-xc++-header", "-fpch-instantiate-templates", str(ROOT / "cmake/precompiled.h")]
     output_of(TOOLCHAIN / "bin/clang", *flags, *header, "-o", PRECOMPILED)
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:

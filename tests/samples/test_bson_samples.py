@@ -43,7 +43,7 @@ def read_whole(forager, file, documents):
     wrapped = [b"\x03v\0" + document + b"\0" for document in documents]
     file.write_bytes(b"".join((len(body) + 4).to_bytes(4, "little") + body for body in wrapped))
     return forager.run(
-        f"DROP TABLE t; {dump_table('v STRING', file)} CREATE TABLE c AS SELECT * FROM t; DROP TABLE c; SELECT * FROM t",
+        f"DROP TABLE t; {dump_table('v STRING', file)} CREATE TABLE c AS SELECT * FROM t;DROP TABLE c; SELECT * FROM t",
         code=None,
     )
 

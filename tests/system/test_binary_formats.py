@@ -21,7 +21,8 @@ COUNT = 30_000
 COLUMNS = """id INT, d DOUBLE, price DECIMAL(10,2), s STRING, c CHAR(6), born DATE, seen TIMESTAMP, late INT,
     home STRUCT<zip:INT>, items ARRAY<INT>"""
 SMALL_PARTS = """SET orc.stripe.size=60000; SET orc.row.index.stride=1000; SET orc.compress.size=4096;
-    SET parquet.block.size=60000; SET hive.io.rcfile.record.buffer.size=60000; SET io.seqfile.compress.blocksize=60000;"""
+    SET parquet.block.size=60000; SET hive.io.rcfile.record.buffer.size=60000;
+    SET io.seqfile.compress.blocksize=60000;"""
 
 
 def line(i):
@@ -127,7 +128,8 @@ def test_a_file_of_another_format_says_so(forager, large):
 def test_old_files_after_the_table_changed(forager, form):
     folder = forager.folder / "t"
     before = "a TINYINT, b SMALLINT, c FLOAT, d DECIMAL(5,2), e INT, f ARRAY<SMALLINT>, g STRUCT<x:SMALLINT>, h DATE"
-    after = """a INT, b BIGINT, c DOUBLE, d DECIMAL(20,3), e STRING, f ARRAY<INT>, g STRUCT<x:DOUBLE,y:INT>, h TIMESTAMP,
+    after = """a INT, b BIGINT, c DOUBLE, d DECIMAL(20,3), e STRING, f ARRAY<INT>, g STRUCT<x:DOUBLE,y:INT>,
+        h TIMESTAMP,
         added STRING"""
     assert forager.rows(f"""
         {text_table(forager.folder / "source", before, ["-120|300|1.5|1.25|70000|1\0022|3|2020-02-29"])}

@@ -9,7 +9,8 @@ COLUMNS = (
 )
 
 LINES = [
-    "1|1|7|42|1.5|2.25|12.50|3.1415926535|Hello|12|abc|ab|true|2024-02-29|2024-02-29 13:14:15.123456789|1,2,3|k:1,j:2|5,e",
+    "1|1|7|42|1.5|2.25|12.50|3.1415926535|Hello|12|abc|ab|true|2024-02-29|2024-02-29 13:14:15.123456789"
+    "|1,2,3|k:1,j:2|5,e",
     "2|-128|-2147483647|-9223372036854775808|-0.1|-1e300|-0.05|-12345678901234567890.987654321|"
     "汉字é x|-3.9|汉|abcd|false|1969-12-31|1969-12-31 23:59:59.5|\\N,4|k:\\N|\\N,z",
     "3|127|2147483647|9223372036854775807|3e38|1e-7|99999999.99|0.0000000001|  pad  |2024-01-05|12|a|true|9999-12-31|"
@@ -42,7 +43,8 @@ EXPRESSIONS = {
     " s in ('Hello', ''); l in (i, 42); d in (7, 2.25); m in (12.5, 7); i is null; a is not null",
     "logic": "b and i > 0; b or i > 0; not b; if(b, i, l); if(b, s, i); coalesce(s, n); nvl(i, -1); coalesce(m, i);"
     " case when i > 0 then 'p' when i < 0 then 'n' end; case i when 7 then 1 else 2 end",
-    "strings": "concat(s, n); concat(i, '-', m, d); s || v; concat_ws('-', s, NULL, n); concat_ws(',', array('a', 'b'), s);"
+    "strings": "concat(s, n); concat(i, '-', m, d); s || v; concat_ws('-', s, NULL, n);"
+    " concat_ws(',', array('a', 'b'), s);"
     " substr(s, 2); substr(s, 2, 2); substr(s, -3, 2); substr(s, 0, 1); substr(s, 9); substr(s, -9); substr(s, 1, -1);"
     " substr(l, 2, 3); length(s); length(c); trim(s); ltrim(s); rtrim(s); upper(s); lower(s); upper(c);"
     " reverse(s); lpad(s, 7, '*汉'); rpad(s, 7, 'ab'); lpad(s, 2, 'x'); lpad(i, 4, '0'); hex(s); hex(i); hex(l);"

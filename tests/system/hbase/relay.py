@@ -66,9 +66,14 @@ class Relay:
 
     def _listen(self, port, relay):
         def serve(client):
-            with suppress(OSError), client, socket.create_connection(("127.0.0.1", port)) as server:
-                with client.makefile("rb") as requests, server.makefile("rb") as replies:
-                    relay(client, requests, server, replies)
+            with (
+                suppress(OSError),
+                client,
+                socket.create_connection(("127.0.0.1", port)) as server,
+                client.makefile("rb") as requests,
+                server.makefile("rb") as replies,
+            ):
+                relay(client, requests, server, replies)
 
         def accept():
             with suppress(OSError):

@@ -75,7 +75,8 @@ CASES = {
         ":key,@:v,@:a",
         ["a|b;x|y^z;p|q,r"],
         {
-            "row_format": "ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' ESCAPED BY '^' COLLECTION ITEMS TERMINATED BY '|'"
+            "row_format": "ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' ESCAPED BY '^'"
+            " COLLECTION ITEMS TERMINATED BY '|'"
         },
     ),
     "family map": Case("k STRING, m MAP<STRING,STRING>", ":key,@:", ["a;z=1,b=2,empty=", "b;x=y"]),

@@ -70,7 +70,8 @@ def test_the_steps_of_a_dump_with_chinese_fields(forager, mongo, unique, tmp_pat
         )
         {FORMATS};
         USE mongodb_connector;
-        load data local inpath '{tmp_path}/{database.name}/tencent.song.stable.bson' into table mytest_artist_stable_bson2;
+        load data local inpath '{tmp_path}/{database.name}/tencent.song.stable.bson'
+        into table mytest_artist_stable_bson2;
         load data local inpath '{tmp_path}/{database.name}' into table mytest_artist_stable_bson2;
         SELECT * FROM mytest_artist_stable_bson2""")
     assert rows == [["7", '{"birthplace":"台北","recordcompany":"某公司","birthday":"1979-01-18"}', "某人", "中国"]] * 2

@@ -141,10 +141,10 @@ def written(forager, folder, columns, values, mapping=None, properties=None):
 
 
 def test_every_type_is_written(forager, tmp_path):
-    columns = """a TINYINT, b BIGINT, c DECIMAL(38,2), d TIMESTAMP, e DATE, f BINARY, g MAP<INT,ARRAY<STRING>>, h STRING,
-        city STRING, n ARRAY<INT>, id STRUCT<oid:STRING,bsontype:INT>, j STRING"""
-    values = f"""1, 2, -1.5, '2024-03-01 08:30:15.25', '2024-03-01', 'x', map(1, array('a', NULL)), '{HEX}', '北京', NULL,
-        named_struct('oid', '{HEX}', 'bsontype', 8), '{{"k": [1]}}'"""
+    columns = """a TINYINT, b BIGINT, c DECIMAL(38,2), d TIMESTAMP, e DATE, f BINARY, g MAP<INT,ARRAY<STRING>>,
+        h STRING, city STRING, n ARRAY<INT>, id STRUCT<oid:STRING,bsontype:INT>, j STRING"""
+    values = f"""1, 2, -1.5, '2024-03-01 08:30:15.25', '2024-03-01', 'x', map(1, array('a', NULL)), '{HEX}',
+        '北京', NULL, named_struct('oid', '{HEX}', 'bsontype', 8), '{{"k": [1]}}'"""
     types = {"bson.types": {"h": "objectId", "j": "json"}}
     document = written(forager, tmp_path / "out", columns, values, {"id": "_id", "city": "addr.City"}, types)
     assert list(document.items()) == [

@@ -37,7 +37,8 @@ def test_both_read_and_write_the_same(forager, mongo, collection, tmp_path):
         f"{tables} INSERT INTO ours SELECT * FROM given; INSERT INTO live SELECT * FROM given; SELECT * FROM given"
     )
     script = f"""SET mongo.input.split.create_input_splits=false; SET bson.split.write_splits=false; {tables}
-        SELECT * FROM given; SELECT * FROM ours; SELECT * FROM live; INSERT OVERWRITE TABLE theirs SELECT * FROM given"""
+        SELECT * FROM given; SELECT * FROM ours; SELECT * FROM live;
+        INSERT OVERWRITE TABLE theirs SELECT * FROM given"""
     assert len(rows) == 3
     assert run_with_mongo_hadoop(tmp_path / "hive", script, "Asia/Shanghai") == rows * 3
     assert forager.rows("SELECT * FROM theirs") == rows

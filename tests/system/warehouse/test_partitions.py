@@ -95,7 +95,8 @@ def test_add_and_drop(place):
     place.put("elsewhere/a", "5\n")
     place.run(f"""{TABLE}
         ALTER TABLE t ADD PARTITION (a='x', b=9) PARTITION (b='010', a='x') PARTITION (a='y', b=2) LOCATION 'two';
-        ALTER TABLE t ADD IF NOT EXISTS PARTITION (a='x', b=9) PARTITION (a='z', b=1) LOCATION '{place.path("elsewhere")}'""")
+        ALTER TABLE t ADD IF NOT EXISTS PARTITION (a='x', b=9)
+        PARTITION (a='z', b=1) LOCATION '{place.path("elsewhere")}'""")
     assert place.lines("SHOW PARTITIONS t; SELECT * FROM t") == ["5 z 1", "a=x/b=10", "a=x/b=9", "a=y/b=2", "a=z/b=1"]
     assert place.names("w/t") == ["a=x", "two"]
     assert "already" in place.fails("ALTER TABLE t ADD PARTITION (a='new', b=1) PARTITION (a='x', b=10)")
