@@ -11,14 +11,20 @@ namespace forager {
 namespace {
 
 std::atomic<bool> cancel_requested = false;
+thread_local int uninterrupted = 0;
 
 }  // namespace
 
 void RequestCancel() { cancel_requested = true; }
 
+bool IsCancelled() { return cancel_requested && std::uncaught_exceptions() == 0 && uninterrupted == 0; }
+
 void CheckCancelled() {
-  if (cancel_requested && std::uncaught_exceptions() == 0) throw Cancelled();
+  if (IsCancelled()) throw Cancelled();
 }
+
+Uninterrupted::Uninterrupted() { ++uninterrupted; }
+Uninterrupted::~Uninterrupted() { --uninterrupted; }
 
 void Pause(std::chrono::milliseconds time) {
   constexpr std::chrono::milliseconds kSlice(50);

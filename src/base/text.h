@@ -29,6 +29,9 @@ std::string WithCommas(uint64_t number);
 // "1 row", "2,000 rows"
 std::string Counted(uint64_t count, std::string_view noun);
 
+// How many letters must change, come or go to make one the other, whatever their case.
+size_t EditDistance(std::string_view a, std::string_view b);
+
 // "; did you mean x?" for the name nearest to a misspelt one, or nothing if none is near.
 std::string DidYouMean(std::string_view name, std::span<const std::string> names);
 

@@ -54,6 +54,7 @@ struct Manifest {
 
   uint64_t written = 0;  // rows that this task put in their final form
   uint64_t merged = 0;   // rows that it folded into another of the same key
+  uint64_t nulls = 0;    // values that HBase was given no cell for, or an empty one
   std::vector<File> files;
 };
 
@@ -64,7 +65,7 @@ class Writer {
 
   // `rows` has the types of Table::AllColumns(), and is valid only during the call. `origins` rank the rows in source
   // order, across all writers. It is empty after a join or an aggregate, where ties break on the values' bytes.
-  // Throws RefusedRow.
+  // Throws RefusedRow, and has then taken none of the rows, unless it writes dynamic partitions.
   virtual void Write(duckdb::DataChunk& rows, std::span<const uint64_t> origins) = 0;
 
   virtual Manifest Finish() = 0;

@@ -11,7 +11,8 @@ struct Environment {
   const Context& context;
   uint64_t memory;
   Tables& tables;
-  Console& console;  // safe to call from several threads at once
+  SpillFolder& scratch;  // lasts for the run, and holds its temporary tables
+  Console& console;      // safe to call from several threads at once
   Outcome& outcome;
 };
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/secrets.h"
+#include "catalog/temporary.h"
 #include "engine/environment.h"
 #include "engine/statements/definitions.h"
 #include "engine/statements/printing.h"
@@ -74,7 +75,9 @@ struct Session::State {
 
   SessionOptions options;
   SharedConsole console;
-  std::unique_ptr<catalog::Catalog> catalog = catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse));
+  std::unique_ptr<catalog::Catalog> catalog =
+      catalog::WithTemporaryTables(catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse)));
+  SpillFolder scratch{SpillParent(options.settings)};
   std::string database = std::string(catalog::kDefaultDatabase);
 };
 
@@ -89,7 +92,7 @@ void Session::Run(const hiveql::Statement& statement, Outcome& outcome) {
   const Context context = {options.settings, options.threads, spill,
                            [this](const std::string& message) { state_->console.Note(message); }};
   Tables tables(*state_->catalog, state_->database, options.warehouse, context);
-  const Environment environment = {context, options.memory, tables, state_->console, outcome};
+  const Environment environment = {context, options.memory, tables, state_->scratch, state_->console, outcome};
   std::visit([&](const auto& body) { state_->Dispatch(environment, body, statement.explain); }, statement.body);
 }
 

@@ -49,9 +49,12 @@ struct Outcome {
   uint64_t written = 0;               // rows stored or printed
   uint64_t merged = 0;                // rows folded into another of the same key
   uint64_t skipped = 0;               // blank lines
+  uint64_t dirty = 0;                 // rows left out under forager.bad.values=skip
+  uint64_t nulls = 0;                 // values that HBase was given no cell for, or an empty one
   uint64_t files = 0;
   uint64_t bytes = 0;  // of those files
   std::vector<BadValues> bad_values;
+  std::string rejects;  // the file that keeps them, if there is one
 };
 
 struct SessionOptions {

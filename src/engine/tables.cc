@@ -1,6 +1,8 @@
 #include "engine/tables.h"
 
 #include "base/text.h"
+#include "connectors/connection.h"
+#include "connectors/counter.h"
 #include "connectors/files/connector.h"
 #include "connectors/files/partitions.h"
 #include "connectors/hbase/connector.h"
@@ -93,20 +95,27 @@ std::vector<connectors::files::Claim> Tables::Claims() {
   return claims;
 }
 
+Tables::Cluster& Tables::ClusterOf(const Table& table) {
+  const Settings own = connectors::ConnectionSettings(table.AllProperties());
+  if (const auto known = clusters_.find(own.Entries()); known != clusters_.end()) return known->second;
+  Settings all = context_.settings;
+  all.Override(own);
+  return clusters_.try_emplace(own.Entries(), context_, std::move(all)).first->second;
+}
+
+std::unique_ptr<connectors::Connector> Tables::MakeConnector(const std::string& handler, const Context& context) {
+  if (handler.empty()) return connectors::MakeFilesConnector(context, [this] { return Claims(); });
+  if (handler == kHBaseHandler) return connectors::MakeHBaseConnector(context);
+  if (handler == kMongoHandler) return connectors::mongodb::MakeConnector(context);
+  if (handler == connectors::kCounterHandler) return connectors::MakeCounterConnector();
+  Fail("forager cannot run the storage handler {}; it has {} and {}", handler, kHBaseHandler, kMongoHandler);
+}
+
 connectors::Connector& Tables::ConnectorFor(const Table& table) {
-  if (table.handler.empty()) {
-    if (!files_) files_ = connectors::MakeFilesConnector(context_, [this] { return Claims(); });
-    return *files_;
-  }
-  if (table.handler == kMongoHandler) {
-    if (!mongodb_) mongodb_ = connectors::mongodb::MakeConnector(context_);
-    return *mongodb_;
-  }
-  if (table.handler != kHBaseHandler) {
-    Fail("forager cannot run the storage handler {}; it has {} and {}", table.handler, kHBaseHandler, kMongoHandler);
-  }
-  if (!hbase_) hbase_ = connectors::MakeHBaseConnector(context_);
-  return *hbase_;
+  Cluster& cluster = ClusterOf(table);
+  std::unique_ptr<connectors::Connector>& connector = cluster.connectors[table.handler];
+  if (!connector) connector = MakeConnector(table.handler, cluster.context);
+  return *connector;
 }
 
 connectors::AddPartitions Tables::PartitionAdder(const Table& table) {

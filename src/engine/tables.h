@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -38,19 +39,31 @@ class Tables {
   // Every place that the catalog gives to someone, and its own.
   std::vector<connectors::files::Claim> Claims();
 
+  // The statement's context, with the connection settings that the table has of its own.
+  const Context& ContextFor(const Table& table) { return ClusterOf(table).context; }
+
   connectors::Connector& ConnectorFor(const Table& table);
   connectors::AddPartitions PartitionAdder(const Table& table);
 
  private:
+  struct Cluster {
+    Cluster(const Context& run, Settings all)
+        : settings(std::move(all)), context{settings, run.threads, run.spill, run.note} {}
+
+    Settings settings;
+    Context context;
+    std::map<std::string, std::unique_ptr<connectors::Connector>> connectors;  // by handler
+  };
+
   std::string Warehouse() const;
+  Cluster& ClusterOf(const Table& table);
+  std::unique_ptr<connectors::Connector> MakeConnector(const std::string& handler, const Context& context);
 
   catalog::Catalog& catalog_;
   std::string current_database_;
   std::optional<std::string> warehouse_;
   const Context& context_;
-  std::unique_ptr<connectors::Connector> files_;
-  std::unique_ptr<connectors::Connector> hbase_;
-  std::unique_ptr<connectors::Connector> mongodb_;
+  std::map<Settings::Map, Cluster> clusters_;  // by those settings
 };
 
 }  // namespace forager::engine

@@ -37,7 +37,8 @@ class FileWriter {
  public:
   virtual ~FileWriter() = default;
 
-  // `rows` starts with the table's columns; any further ones are ignored. Throws RefusedRow.
+  // `rows` starts with the table's columns; any further ones are ignored. Throws RefusedRow, and has then written none
+  // of them.
   virtual void Write(duckdb::DataChunk& rows) = 0;
 
   // About how large the file would be if it ended now.
@@ -66,6 +67,11 @@ class FileFormat {
   virtual std::vector<io::FileStatus> Choose(io::FileSystem& /*files*/, const std::string& /*location*/,
                                              std::vector<io::FileStatus> found) const {
     return found;
+  }
+
+  // A file's row as a STRUCT, if the format records it.
+  virtual std::optional<Type> StoredRow(io::FileSystem& /*files*/, const io::FileStatus& /*file*/) const {
+    return std::nullopt;
   }
 
   // What the user should know, once all the files of a scan have been read.

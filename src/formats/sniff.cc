@@ -49,6 +49,10 @@ std::optional<std::string> SniffFormat(std::string_view head) {
   if (head.starts_with("\x1F\x8B\x08")) return Compressed("gzip", ".gz");
   if (head.starts_with("\x28\xB5\x2F\xFD")) return Compressed("zstd", ".zst");
   if (head.starts_with("BZh") && head.find("1AY&SY") == 4) return Compressed("bzip2", ".bz2");
+  if (head.starts_with("\xFD"
+                       "7zXZ") ||
+      head.starts_with("\x89LZO"))
+    return "compressed with xz or LZO, which forager does not read; unpack it";
   if (head.starts_with("PK\3\4") && Has(head, "\0"sv))
     return "a ZIP archive or a spreadsheet; unpack it, or save it as CSV";
   if ((head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) && Has(head, "\0"sv)) {

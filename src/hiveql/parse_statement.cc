@@ -21,6 +21,11 @@ std::string ParseDatabaseName(Parser& in) { return in.Name("a database name"); }
 Statement::Body ParseCreate(Parser& in) {
   if (in.Accept("table")) return ParseCreateTable(in, false);
   if (in.Accept("external table")) return ParseCreateTable(in, true);
+  if (const bool external = in.Accept("temporary external table"); external || in.Accept("temporary table")) {
+    CreateTable create = ParseCreateTable(in, external);
+    create.table.temporary = true;
+    return create;
+  }
   if (in.AcceptAny({"database", "schema"})) return ParseCreateDatabase(in);
   FailUnknownKind(in, "create", "TABLE or DATABASE");
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/secrets.h"
 #include "base/text.h"
 #include "hiveql/parser.h"
 
@@ -24,19 +23,9 @@ std::string ToColumns(const std::vector<Column>& columns) {
   return fmt::format("(\n{}\n)", Listed(columns, ",\n", print));
 }
 
-std::string ToSecretLiteral(const std::string& value) {
-  const size_t begin = value.find(":${env:");
-  const size_t end = value.find("}@", begin);
-  std::string masked = MaskSecrets(value);
-  if (masked == value || end == std::string::npos) return ToLiteral(masked);
-  const std::string before = ToLiteral(masked.substr(0, begin));
-  return before.substr(0, before.size() - 1) + value.substr(begin, end + 1 - begin) +
-         ToLiteral(masked.substr(end + 1)).substr(1);
-}
-
 std::string ToProperties(std::string_view clause, const Settings& properties) {
   const auto print = [](const auto& entry) {
-    return fmt::format("  {} = {}", ToLiteral(entry.first), ToSecretLiteral(entry.second));
+    return fmt::format("  {} = {}", ToLiteral(entry.first), ToLiteral(entry.second));
   };
   return properties.Entries().empty()
              ? ""
@@ -91,7 +80,7 @@ std::string ToName(std::string_view name) {
 }
 
 std::string ToTypeName(const Type& type) {
-  const std::string name = ToUpper(type.Name());
+  std::string name = ToUpper(type.Name());
   if (type.IsPrimitive()) return name;
   std::vector<std::string> parts;
   for (const Type& child : type.children) {

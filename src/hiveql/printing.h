@@ -16,7 +16,7 @@ std::string ToName(std::string_view name);
 
 std::string ToTypeName(const Type& type);
 
-// Without the semicolon, and with passwords masked. A variable that stands for a password is left as one.
+// Without the semicolon. Passwords in its properties show.
 std::string ToCreateTable(const Table& table);
 
 }  // namespace forager::hiveql

@@ -8,6 +8,7 @@
 #include "formats/bson/layout.h"
 #include "formats/bson/text.h"
 #include "formats/encodings/printed.h"
+#include "hiveql/namer.h"
 #include "infer/names.h"
 #include "types/scalars.h"
 
@@ -125,6 +126,7 @@ class Describer {
     Settings& properties = table.storage.serde_properties;
     if (!paths_.empty()) properties.Set(std::string(bson::kMappingProperty), JsonOf(paths_));
     if (!forms_.empty()) properties.Set(std::string(bson::kTypesProperty), JsonOf(forms_));
+    if (!left_out_.empty()) table.properties.Set("comment", "no column can hold the fields " + Join(left_out_, ", "));
     if (has_dates_) properties.Set(std::string(bson::kZoneProperty), "UTC");
     if (missing_ > nulls_) properties.Set(std::string(bson::kNullsProperty), "false");
   }
@@ -134,10 +136,15 @@ class Describer {
   std::vector<Column> Fields(const Shape& shape, const std::string& name_prefix, const std::string& path_prefix) {
     std::vector<std::pair<std::string, const Shape*>> fields;
     for (const auto& [key, field] : shape.fields) {
-      if (!key.empty()) fields.emplace_back(key, &field);
+      // No rule can name a key with a dot. A column finds it only by being called just that.
+      if (!key.empty() && (IsMappable(key) || key == ToLower(key))) {
+        fields.emplace_back(key, &field);
+      } else {
+        left_out_.push_back(Quote(key));
+      }
     }
     std::ranges::sort(fields, {}, [](const auto& field) { return field.second->order; });
-    Namer namer;
+    hiveql::Namer namer;
     std::vector<Column> columns;
     for (const auto& [key, field] : fields) {
       const size_t first_remark = remarks_.size();
@@ -147,7 +154,8 @@ class Describer {
       missing_ += shape.tags.at(Tag::kDocument) - std::min(field->count, shape.tags.at(Tag::kDocument));
       nulls_ += field->count;
       for (const auto& [tag, times] : field->tags) nulls_ -= times;
-      Type type = TypeOf(*field, name_prefix + name, path_prefix + key);
+      const bool hides_parts = !IsMappable(key) && (field->items || !field->fields.empty());
+      Type type = hides_parts ? Text(name, "json") : TypeOf(*field, name_prefix + name, path_prefix + key);
       columns.push_back({name, std::move(type), Join(std::span(remarks_).subspan(first_remark), "; ")});
     }
     return columns;
@@ -214,6 +222,7 @@ class Describer {
   std::vector<std::pair<std::string, std::string>> paths_;
   std::vector<std::pair<std::string, std::string>> forms_;
   std::vector<std::string> remarks_;
+  std::vector<std::string> left_out_;
   bool has_dates_ = false;
   uint64_t missing_ = 0;
   uint64_t nulls_ = 0;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "hbase/client/sample.h"
+#include "hiveql/namer.h"
 #include "infer/cells.h"
 #include "infer/infer.h"
 #include "infer/names.h"
@@ -68,7 +69,7 @@ uint64_t InferFromHBase(const Request& request, const Settings& settings, Table&
     families[std::string(cell.family)].Add(cell);
   });
 
-  Namer namer;
+  hiveql::Namer namer;
   std::vector<std::string> entries;
   const auto add = [&](std::string_view key, const std::string& entry, const CellShape::Guess& guess) {
     table.columns.push_back({namer.NameFor(key), guess.type, guess.remark});

@@ -39,16 +39,28 @@ void SampleFile(io::FileSystem& files, const io::FileStatus& file, const std::st
   }
 }
 
-// The password stays out of the statement, which takes it from the environment.
-std::string WithoutPassword(std::string uri) {
+// Passwords stay out of the statement, which takes them from the environment.
+std::string WithoutPasswords(std::string uri) {
+  constexpr std::string_view kKeyOption = "password=";
+  const size_t query = std::min(uri.find('?'), uri.size());
+  if (const size_t option = ToLower(uri).find(kKeyOption, query); option != std::string::npos) {
+    const size_t value = option + kKeyOption.size();
+    uri.replace(value, uri.find('&', value) - value, "${env:MONGO_KEY_PASSWORD}");
+  }
   const size_t colon = uri.find(':', uri.find("://") + 3);
   const size_t at = uri.rfind('@');
-  return at != std::string::npos && colon < at ? uri.replace(colon + 1, at - colon - 1, "${env:MONGO_PASSWORD}") : uri;
+  return at == std::string::npos || colon > at ? uri : uri.replace(colon + 1, at - colon - 1, "${env:MONGO_PASSWORD}");
 }
 
 }  // namespace
 
 uint64_t InferFromDump(const Request& request, const Settings& settings, Table& table) {
+  if (const size_t at = request.source.find('@');
+      at != std::string::npos && request.source.rfind(':', at) != std::string::npos &&
+      !request.source.starts_with('/') && !request.source.starts_with("hdfs:") &&
+      !request.source.starts_with("file:")) {
+    Fail("the source looks like an address with a password; it must then start with mongodb://");
+  }
   const std::string location = io::Resolve(request.source, settings);
   const auto files = io::FileSystemFor(location, settings);
   std::optional<std::vector<io::FileStatus>> found = connectors::files::ListDataFiles(*files, location);
@@ -93,7 +105,7 @@ uint64_t InferFromCollection(const Request& request, const Settings& settings, T
   shapes.Describe(table);
   table.name = collection.Where().collection;
   table.handler = kMongoHandler;
-  table.properties.Set("mongo.uri", WithoutPassword(request.source));
+  table.properties.Set("mongo.uri", WithoutPasswords(request.source));
   return shapes.Count();
 }
 

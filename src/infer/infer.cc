@@ -1,10 +1,12 @@
 #include "infer/infer.h"
 
+#include <absl/strings/str_replace.h>
+
 #include "base/error.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "hiveql/namer.h"
 #include "hiveql/printing.h"
-#include "infer/names.h"
 
 namespace forager::infer {
 
@@ -18,14 +20,14 @@ std::string InferDefinition(const Request& request, const Settings& settings) {
   const uint64_t seen = infer(request, settings, table);
   if (table.columns.empty()) Fail("{} has no data to infer columns from", MaskSecrets(request.source));
   std::erase_if(table.name, [](char c) { return static_cast<uint8_t>(c) >= 0x80; });
-  table.name = request.table.empty() ? Namer().NameFor(table.name) : ToLower(request.table);
+  table.name = request.table.empty() ? hiveql::Namer().NameFor(table.name) : ToLower(request.table);
   if (const size_t dot = table.name.find('.'); dot != std::string::npos) {
     table.database = table.name.substr(0, dot);
     table.name.erase(0, dot + 1);
   }
   return fmt::format("-- From {}. Others may have further {}, or other types.\n{};\n",
                      Counted(seen, is_hbase ? "row" : "document"), is_hbase ? "columns" : "fields",
-                     hiveql::ToCreateTable(table));
+                     absl::StrReplaceAll(hiveql::ToCreateTable(table), {{"$\\{env:MONGO_", "${env:MONGO_"}}));
 }
 
 }  // namespace forager::infer

@@ -9,7 +9,7 @@
 
 #include "base/retry.h"
 
-struct addrinfo;
+struct addrinfo;  // NOLINT(readability-identifier-naming)
 
 namespace forager::io {
 

@@ -36,6 +36,7 @@ struct Batch {
   // For each row, a number that rises through the split and is the same on every run, whatever columns are read.
   std::span<uint64_t> positions;
   std::vector<BadValue> bad_values;
+  std::string remark;    // something about its file that may not be as the user thinks; a scan tells the first
   uint64_t skipped = 0;  // blank lines passed over
 };
 

@@ -47,6 +47,7 @@ struct Table {
   std::string database;
   std::string name;
   bool external = false;
+  bool temporary = false;  // it lasts for one run, and is in no stored catalog
   std::vector<Column> columns;
   std::vector<Column> partition_columns;
   Storage storage;

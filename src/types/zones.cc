@@ -39,6 +39,7 @@ std::optional<absl::TimeZone> TryZone(const std::string& name) {
       {"CTT", "Asia/Shanghai"},       {"JST", "Asia/Tokyo"},      {"IST", "Asia/Kolkata"},
       {"BST", "Asia/Dhaka"},          {"ECT", "Europe/Paris"},    {"AET", "Australia/Sydney"},
   };
+  if (name == "local") return MachineZone();
   if (const auto fixed = ParseOffset(name)) return fixed;
   const auto* java = std::ranges::find_if(kJavaNames, [&](const auto& pair) { return pair.first == name; });
   absl::TimeZone zone;
@@ -54,6 +55,16 @@ absl::TimeZone FindZone(const std::string& name) {
 absl::TimeZone MachineZone() {
   static const absl::TimeZone kZone = absl::LocalTimeZone();
   return kZone;
+}
+
+std::optional<Int128> ParseInstant(std::string_view text) {
+  constexpr size_t kDateSize = 10;
+  const size_t offset = text.find_first_of("Z+-", kDateSize);
+  if (offset == std::string_view::npos) return std::nullopt;
+  const std::optional<Int128> wall_clock = ParseTimestamp(text.substr(0, offset));
+  if (!wall_clock || (text[offset] == 'Z' && offset + 1 < text.size())) return std::nullopt;
+  const std::optional<absl::TimeZone> zone = TryZone(std::string(text.substr(offset)));
+  return zone ? std::optional(ToInstant(*wall_clock, *zone)) : std::nullopt;
 }
 
 Int128 ToWallClock(Int128 instant, absl::TimeZone zone) {

@@ -10,13 +10,16 @@
 
 namespace forager {
 
-// By Java's name: "Asia/Shanghai" or "GMT+08:00". Nothing if the machine does not know it.
+// By Java's name: "Asia/Shanghai" or "GMT+08:00". "local" is the machine's. Nothing if the machine does not know it.
 std::optional<absl::TimeZone> TryZone(const std::string& name);
 // Throws an Error instead.
 absl::TimeZone FindZone(const std::string& name);
 
 // Read once.
 absl::TimeZone MachineZone();
+
+// An instant, if `text` is ISO 8601 with an offset.
+std::optional<Int128> ParseInstant(std::string_view text);
 
 Int128 ToWallClock(Int128 instant, absl::TimeZone zone);
 

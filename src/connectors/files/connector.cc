@@ -28,13 +28,21 @@ class FilesConnector : public Connector {
     const std::string& location = table.storage.location;
     const auto files = io::FileSystemFor(location, context_.settings);
     if (files->Status(location)) return;
+    const std::string_view name = io::BaseName(location);
+    if (name.ends_with(".bson") || name.ends_with(".gz") || name.ends_with(".archive"))
+      Fail("there is no file {}", location);
     files->MakeFolders(location);
     if (!table.OwnsData())
       context_.note(fmt::format("{} did not exist, so table {} starts empty", location, table.DisplayName()));
   }
 
   void Drop(const Table& table, std::span<const Partition> partitions, bool purge) override {
-    if (table.OwnsData()) DropFolders(context_, guard_, table, partitions, /*whole_table=*/true, purge);
+    if (!table.OwnsData()) return;
+    if (IsSharedDump(table, context_.settings)) {
+      return context_.note(
+          fmt::format("{} is kept, since it is a dump of several collections", table.storage.location));
+    }
+    DropFolders(context_, guard_, table, partitions, /*whole_table=*/true, purge);
   }
 
   void Recover(const Table& table, const AddPartitions& add_partitions) override {
@@ -51,7 +59,7 @@ class FilesConnector : public Connector {
   std::unique_ptr<Sink> OpenSink(const Table& table, const WriteRequest& request) override {
     RefuseTransactional(table);
     RefuseBucketed(table);
-    RefuseSharedDump(table);
+    RefuseSharedDump(table, context_.settings);
     return OpenFileSink(context_, table, request, guard_);
   }
 

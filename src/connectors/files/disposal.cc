@@ -40,7 +40,8 @@ std::string TrashOf(const std::string& path, const Settings& settings) {
 std::vector<std::string> Outermost(const std::set<std::string>& folders) {
   const auto is_inner = [&](std::string path) {
     for (std::string parent = io::Parent(path); parent != path; parent = io::Parent(path)) {
-      if (folders.contains(path = parent)) return true;
+      if (folders.contains(parent)) return true;
+      path = parent;
     }
     return false;
   };

@@ -38,15 +38,18 @@ void AddFiles(io::FileSystem& files, const std::string& folder, int depth, std::
 
 }  // namespace
 
+void RefuseAcidFolder(const io::FileStatus& entry) {
+  if (!IsAcidFolder(entry)) return;
+  Fail(
+      "{} belongs to a transactional (ACID) table, which forager can neither read nor write; have Hive copy the rows "
+      "to a plain table",
+      entry.path);
+}
+
 std::vector<io::FileStatus> VisibleEntries(io::FileSystem& files, const std::string& folder) {
   std::vector<io::FileStatus> entries = files.List(folder);
   std::erase_if(entries, [](const io::FileStatus& entry) { return IsHidden(io::BaseName(entry.path)); });
-  if (const auto acid = std::ranges::find_if(entries, IsAcidFolder); acid != entries.end()) {
-    Fail(
-        "{} belongs to a transactional (ACID) table, which forager can neither read nor write; have Hive copy the rows "
-        "to a plain table",
-        acid->path);
-  }
+  std::ranges::for_each(entries, RefuseAcidFolder);
   return entries;
 }
 
@@ -54,6 +57,7 @@ std::optional<std::vector<io::FileStatus>> ListDataFiles(io::FileSystem& files, 
   const std::optional<io::FileStatus> status = files.Status(location);
   if (!status) return std::nullopt;
   if (!status->is_folder) return std::vector{*status};
+  RefuseAcidFolder(*status);
   std::vector<io::FileStatus> found;
   AddFiles(files, location, 0, found);
   return found;

@@ -9,6 +9,9 @@
 
 namespace forager::connectors::files {
 
+// Throws an Error for a folder of deltas, or a base.
+void RefuseAcidFolder(const io::FileStatus& entry);
+
 // The files and folders in `folder` that are not hidden. Throws an Error at a folder of ACID's.
 std::vector<io::FileStatus> VisibleEntries(io::FileSystem& files, const std::string& folder);
 

@@ -17,6 +17,7 @@ namespace {
 std::vector<io::FileStatus> FindSources(io::FileSystem& files, const std::string& source) {
   std::vector<io::FileStatus> found;
   for (const io::FileStatus& match : Glob(files, source)) {
+    RefuseAcidFolder(match);
     for (io::FileStatus& file : match.is_folder ? VisibleEntries(files, match.path) : std::vector{match}) {
       if (file.is_folder)
         Fail("{} is a folder within a folder; load it by itself, or with a glob such as */*", file.path);
@@ -52,7 +53,7 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
                                       const LoadRequest& request) {
   RefuseTransactional(table);
   RefuseBucketed(table);
-  RefuseSharedDump(table);
+  if (request.overwrite) RefuseSharedDump(table, context.settings);
   const auto files = io::FileSystemFor(request.source, context.settings);
   const auto format = MakeFormat(table, request.target.storage, context.settings);
   std::vector<io::FileStatus> sources = format->Choose(*files, request.source, FindSources(*files, request.source));
@@ -62,10 +63,14 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
 
   Transaction transaction(context, table, request.add_partitions, guard);
   Change change{request.target.storage.location, request.target.values, request.overwrite};
+  const auto goes_with_old_files = [&](const std::string& path) {
+    return request.overwrite && io::IsWithin(RealPath(io::Parent(path)), RealPath(change.folder));
+  };
   change.files.resize(sources.size());
   ParallelFor(sources.size(), context.threads, [&](size_t i) {
     const std::string& path = sources[i].path;
-    const bool copied = request.keep_source || !ShareVolume(io::Parent(path), change.folder) || IsLink(path);
+    const bool copied = request.keep_source || !ShareVolume(io::Parent(path), change.folder) || IsLink(path) ||
+                        (goes_with_old_files(path) && RealPath(io::Parent(path)) != RealPath(change.folder));
     change.files[i] = {copied ? transaction.StagedPath(std::to_string(i)) : path, std::string(io::BaseName(path)),
                        copied};
     if (copied) Copy(path, change.files[i].path, context.settings);
@@ -74,9 +79,7 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
 
   for (size_t i = 0; i < sources.size() && !request.keep_source; ++i) {
     // A source in the folder itself may have left its name to a new file.
-    if (!change.files[i].staged ||
-        (request.overwrite && RealPath(io::Parent(sources[i].path)) == RealPath(change.folder)))
-      continue;
+    if (!change.files[i].staged || goes_with_old_files(sources[i].path)) continue;
     WithContext("the files were loaded, but a source is left", [&] { files->Remove(sources[i].path); });
   }
   return sources;
@@ -84,6 +87,7 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
 
 void EmptyFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions) {
   RefuseTransactional(table);
+  RefuseSharedDump(table, context.settings);
   std::set<std::string> seen;
   std::vector<Change> changes;
   for (const Partition& partition : partitions) {

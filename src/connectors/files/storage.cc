@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "connectors/files/listing.h"
 #include "formats/bson/dump_format.h"
 #include "formats/lines/lines_format.h"
 #include "formats/orc/orc_format.h"
@@ -78,6 +79,12 @@ std::shared_ptr<const formats::FileFormat> MakeFormat(const Table& table, const 
   if (container == std::end(kContainers)) RefuseInputFormat(storage.input_format);
   Settings properties = storage.serde_properties;
   properties.Override(table.properties);
+  for (const std::string_view name : {"skip.header.line.count", "skip.footer.line.count"}) {
+    const bool has_records =
+        container->input_format == kSequenceFileInputFormat || container->input_format == kRcFileInputFormat;
+    if (has_records && properties.GetInt(name, 0) != 0)
+      Fail("forager applies {} only to text files; remove it, and filter those rows out", name);
+  }
   return container->make({table.columns, std::string(UsualName(storage.serde)), std::move(properties), settings});
 }
 
@@ -95,9 +102,17 @@ void RefuseTransactional(const Table& table) {
        table.DisplayName());
 }
 
-void RefuseSharedDump(const Table& table) {
-  if (table.OwnsData() || !table.AllProperties().Has(formats::bson::kNamespaceProperty)) return;
-  Fail("table {} is one collection of a dump, whose others a write could destroy; write into another table",
+bool IsSharedDump(const Table& table, const Settings& settings) {
+  if (table.storage.input_format != kBsonInputFormat) return false;
+  if (!table.OwnsData() && table.AllProperties().Has(formats::bson::kNamespaceProperty)) return true;
+  const std::string& location = table.storage.location;
+  const auto found = ListDataFiles(*io::FileSystemFor(location, settings), location);
+  return found && std::ranges::count_if(*found, formats::bson::IsMetadata) > 1;
+}
+
+void RefuseSharedDump(const Table& table, const Settings& settings) {
+  if (!IsSharedDump(table, settings)) return;
+  Fail("table {} is one collection of a dump, whose others this could destroy; write into another table",
        table.DisplayName());
 }
 

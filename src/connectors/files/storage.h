@@ -34,6 +34,9 @@ void RefuseTransactional(const Table& table);
 
 // Throws for a bucketed table, whose readers would trust rows to be in the file that their hash picks.
 void RefuseBucketed(const Table& table);
-void RefuseSharedDump(const Table& table);
+void RefuseSharedDump(const Table& table, const Settings& settings);
+
+// Whether the location is a dump that may hold other collections too.
+bool IsSharedDump(const Table& table, const Settings& settings);
 
 }  // namespace forager::connectors::files

@@ -68,6 +68,12 @@ class Planner {
   }
 
   hbase::ScanSpec Plan() const {
+    if (mapping_.all_rows) {
+      const bool keys_alone =
+          std::ranges::all_of(request_.columns, [&](size_t column) { return column == mapping_.key; });
+      return {.filter = keys_alone ? std::optional(hbase::AllOf({hbase::FirstCellOnly(), hbase::WithoutValues()}))
+                                   : std::nullopt};
+    }
     const bool all_times = mapping_.timestamp && IsRead(*mapping_.timestamp);
     const bool witnesses = all_times || !RequiresCell(request_.predicate);
     const Columns asked = witnesses ? AllCells(mapping_) : wanted_;
@@ -112,8 +118,8 @@ class Planner {
     std::vector<Filter> parts;
     for (const Predicate& operand : test.operands) {
       std::optional<Filter> part = parts.size() < kMostFilterParts ? RowFilter(operand) : std::nullopt;
-      if (part) parts.push_back(*std::move(part));
       if (!part && test.kind == Kind::kOr) return std::nullopt;
+      if (part) parts.push_back(*std::move(part));
     }
     if (parts.empty()) return std::nullopt;
     return test.kind == Kind::kAnd ? hbase::AllOf(std::move(parts)) : hbase::AnyOf(std::move(parts));
@@ -155,7 +161,10 @@ class Planner {
 
 }  // namespace
 
-hbase::ScanSpec CellsOf(const Mapping& mapping, const ScanRequest& request) { return Planner(mapping, request).Plan(); }
+hbase::ScanSpec CellsOf(const Mapping& mapping, const ScanRequest& request) {
+  if (mapping.versions) return {.columns = ByFamily(mapping, AllCells(mapping)), .versions = *mapping.versions};
+  return Planner(mapping, request).Plan();
+}
 
 hbase::ScanSpec WitnessesOf(const Mapping& mapping, hbase::ScanSpec::TimeRange times) {
   hbase::ScanSpec spec = CellsOf(mapping, {});

@@ -22,6 +22,28 @@ void RefuseFileClauses(const Table& table) {
   if (table.buckets) Fail("an HBase table cannot be CLUSTERED; divide it with 'hbase.table.splitkey' instead");
 }
 
+// Empties the table only once all the new rows have been read and found good.
+class TruncatingSink : public Sink {
+ public:
+  TruncatingSink(std::unique_ptr<Sink> sink, hbase::Cluster& cluster, hbase::TableName table)
+      : sink_(std::move(sink)), cluster_(cluster), table_(std::move(table)) {}
+
+  std::unique_ptr<Writer> OpenWriter(size_t task) override { return sink_->OpenWriter(task); }
+
+  std::vector<Task> PlanFinish() override {
+    if (cluster_.Describe(table_))
+      WithContext("cannot truncate the HBase table " + table_.Text(), [&] { cluster_.Truncate(table_); });
+    return sink_->PlanFinish();
+  }
+
+  void Commit(std::span<const Manifest> manifests) override { sink_->Commit(manifests); }
+
+ private:
+  std::unique_ptr<Sink> sink_;
+  hbase::Cluster& cluster_;
+  hbase::TableName table_;
+};
+
 class HBaseConnector : public Connector {
  public:
   explicit HBaseConnector(const Context& context) : context_(context) {}
@@ -40,6 +62,8 @@ class HBaseConnector : public Connector {
       NoteUnusedSplitKeys(mapping.table, split_keys);
       NoteUnusedAttributes(mapping.table, declared, *present);
     }
+    table.properties.Erase(std::string(kTableIdProperty));
+    if (table.OwnsData()) table.properties.Set(std::string(kTableIdProperty), UniqueId());
   }
 
   void Create(const Table& table) override {
@@ -51,6 +75,12 @@ class HBaseConnector : public Connector {
   void Drop(const Table& table, std::span<const Partition>, bool) override {
     if (!table.OwnsData()) return;
     const hbase::TableName name = HBaseName(table);
+    const std::optional<std::string> id = table.properties.Find(kTableIdProperty);
+    if (const auto present = Cluster().Describe(name);
+        present && id && present->attributes.Find(kTableIdProperty) != id) {
+      return context_.note(fmt::format("the HBase table {} is not the one that was made for {}, so it is left as it is",
+                                       name.Text(), table.DisplayName()));
+    }
     WithContext("cannot drop the HBase table " + name.Text(), [&] { Cluster().Drop(name); });
   }
 
@@ -66,8 +96,13 @@ class HBaseConnector : public Connector {
   }
 
   std::unique_ptr<Sink> OpenSink(const Table& table, const WriteRequest& request) override {
-    return WantsBulkSink(context_.settings, request) ? OpenBulkSink(context_, Cluster(), table, request)
-                                                     : OpenPutSink(context_, Cluster(), table, request);
+    const Mapping mapping = ParseMapping(table);
+    if (mapping.versions) Fail("{} has hbase.scan.versions, and can only be read", table.DisplayName());
+    std::unique_ptr<Sink> sink = WantsBulkSink(context_.settings, request)
+                                     ? OpenBulkSink(context_, Cluster(), table, request)
+                                     : OpenPutSink(context_, Cluster(), table, request);
+    if (!request.overwrite || !mapping.properties.GetBool("hbase.overwrite.truncates", false)) return sink;
+    return std::make_unique<TruncatingSink>(std::move(sink), Cluster(), mapping.table);
   }
 
  private:

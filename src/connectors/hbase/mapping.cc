@@ -10,7 +10,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "connectors/hbase/cell_decoder.h"
 #include "formats/encodings/hbase_bytes.h"
+#include "io/url.h"
 
 namespace forager::connectors {
 namespace {
@@ -73,7 +75,8 @@ class Parser {
   explicit Parser(Mapping& mapping)
       : mapping_(mapping),
         binary_default_(DefaultsToBinary(mapping.properties)),
-        prefixes_(mapping.properties.GetBool("hbase.columns.mapping.regex.matching", true)) {}
+        prefixes_(mapping.properties.GetBool("hbase.columns.mapping.regex.matching", true)),
+        escaped_(mapping.properties.GetBool("hbase.columns.mapping.escaped", false)) {}
 
   void Add(const Column& column, std::string_view entry) {
     const std::string_view target = TargetOf(entry);
@@ -97,7 +100,8 @@ class Parser {
   void Finish() {
     std::set<std::string_view> names(families_.begin(), families_.end());
     names.erase("");
-    if (names.empty()) Fail("the table maps no cell, and HBase holds no row without one; add a column");
+    if (names.empty() && !mapping_.all_rows)
+      Fail("the table maps no cell, and HBase holds no row without one; add a column");
     mapping_.families.assign(names.begin(), names.end());
     for (size_t i = 0; i < families_.size(); ++i) {
       mapping_.columns[i].family =
@@ -133,9 +137,10 @@ class Parser {
     const std::vector<std::string_view> parts = SplitAt(target, ':');
     if (parts.size() != 2 || parts[0].empty()) Fail("is not family:qualifier, family:, :key or :timestamp");
     if (parts[0].size() > INT8_MAX) Fail("has a family name of over {} bytes", INT8_MAX);
-    families_.back() = parts[0];
+    families_.back() = escaped_ ? io::Unescape(parts[0]) : parts[0];
     const bool is_prefix = prefixes_ && parts[1].ends_with(".*");
     column.qualifier = parts[1].substr(0, parts[1].size() - (is_prefix ? 2 : 0));
+    if (escaped_) column.qualifier = io::Unescape(column.qualifier);
     if (!is_prefix && !parts[1].empty()) return;
     column.kind = Kind::kMap;
     if (column.type.kind != TypeKind::kMap || !column.type.children[0].IsPrimitive()) {
@@ -168,8 +173,9 @@ class Parser {
   Mapping& mapping_;
   bool binary_default_;
   bool prefixes_;
+  bool escaped_;
   bool has_key_ = false;
-  std::vector<std::string_view> families_;  // one for each column
+  std::vector<std::string> families_;  // one for each column
 };
 
 void AddEntries(Parser& parser, const std::vector<Column>& columns, const Entries& entries) {
@@ -201,8 +207,20 @@ Mapping ParseMapping(const Table& table) {
   mapping.table = HBaseName(table);
   mapping.hide_prefix = mapping.properties.GetBool("hbase.columns.mapping.prefix.hide", false);
   const std::optional<std::string> text = mapping.properties.Find("hbase.columns.mapping");
+  mapping.empty_nulls = mapping.properties.GetBool("hbase.write.empty.nulls", false);
+  mapping.all_rows = mapping.properties.GetBool("hbase.scan.all.rows", false);
   Parser parser(mapping);
-  if (text) {
+  if (mapping.properties.Has("hbase.scan.versions")) {
+    mapping.versions = std::clamp<int64_t>(mapping.properties.GetInt("hbase.scan.versions", 1), 1, INT32_MAX);
+    CheckCellColumns(table.columns);
+    const std::string cells = text.value_or("");
+    const Entries entries = SplitEntries(cells);
+    if (TargetOf(entries[0]) != ":key") Fail("with hbase.scan.versions, hbase.columns.mapping must start with :key");
+    std::vector<Column> columns(entries.size(), {"cell", {TypeKind::kBinary}});
+    columns[0] = table.columns[0];
+    AddEntries(parser, columns, entries);
+    mapping.columns[0].binary = true;
+  } else if (text) {
     AddEntries(parser, table.columns, SplitEntries(*text));
   } else {
     for (const Column& column : table.columns) parser.AddUnmapped(column);

@@ -36,7 +36,11 @@ struct Mapping {
   size_t key = 0;                     // in `columns`
   std::optional<size_t> timestamp;    // in `columns`
   bool hide_prefix = false;           // the keys of a prefix map lack the prefix
-  Settings properties;                // Table::AllProperties()
+  bool empty_nulls = false;           // NULL is written as an empty cell
+  bool all_rows = false;              // a row needs no mapped cell to be the table's
+  // Of a table of cells, whose own columns are those of cell_decoder.h: how many versions of each of `columns` it has.
+  std::optional<uint32_t> versions;
+  Settings properties;  // Table::AllProperties()
 };
 
 // hbase.table.name, or else the table's own name.

@@ -1,9 +1,6 @@
 #include "connectors/hbase/put_sink.h"
 
-#include <algorithm>
-#include <mutex>
-
-#include "base/cancel.h"
+#include "base/rate_cap.h"
 #include "base/text.h"
 #include "connectors/hbase/sort/row_sorter.h"
 #include "connectors/hbase/tables.h"
@@ -13,44 +10,13 @@
 namespace forager::connectors {
 namespace {
 
-// Keeps all threads together under forager.hbase.write.rate.
-class RateCap {
- public:
-  explicit RateCap(const Settings& settings) : rows_per_second_(settings.GetInt("forager.hbase.write.rate", 0)) {
-    if (rows_per_second_ >= 0) return;
-    Fail("forager.hbase.write.rate is {}; set it to rows a second, or to 0 for no cap", rows_per_second_);
-  }
-
-  // Small batches keep the load even within each second.
-  size_t BatchRows(size_t most) const {
-    return rows_per_second_ == 0 ? most : std::clamp<size_t>(rows_per_second_ / 10, 1, most);
-  }
-
-  void WaitFor(size_t rows) {
-    if (rows_per_second_ == 0) return;
-    const Clock::time_point now = Clock::now();
-    std::unique_lock lock(mutex_);
-    next_ = std::max(next_, now) + Clock::duration(std::chrono::seconds(rows)) / rows_per_second_;
-    const auto wait = std::chrono::ceil<Duration>(next_ - now);
-    lock.unlock();
-    Pause(wait);
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  int64_t rows_per_second_;
-  std::mutex mutex_;
-  Clock::time_point next_;  // when the rows admitted so far are paid for
-};
-
 class PutSink : public Sink {
  public:
   PutSink(const Context& context, hbase::Cluster& cluster, const Table& table, const WriteRequest& request)
       : context_(context),
         cluster_(cluster),
         mapping_(ParseMapping(table)),
-        rate_(context.settings),
+        rate_(context.settings, "forager.hbase.write"),
         schema_(DescribeIfPresent(cluster, mapping_)),
         sorter_(mapping_, {.timestamp = hbase::kLatestTimestamp, .max_cell_bytes = MaxCellBytes(context.settings)},
                 request.memory, context) {
@@ -98,8 +64,10 @@ class PutSink : public Sink {
       options.durability = hbase::Durability::kFsyncWal;
     if (unlogged_) options.durability = hbase::Durability::kSkipWal;
     options.batch_rows = rate_.BatchRows(options.batch_rows);
-    options.before_send = [this](const hbase::Region& region, size_t rows) {
-      rate_.WaitFor(rows);
+    options.batch_bytes =
+        std::min<uint64_t>(options.batch_bytes, context_.settings.GetSize("hbase.client.write.buffer", UINT64_MAX));
+    options.before_send = [this](const hbase::Region& region, size_t rows, size_t bytes) {
+      rate_.WaitFor(rows, bytes);
       if (unlogged_) unlogged_->Expect(region);
     };
     return options;

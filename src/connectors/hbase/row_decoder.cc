@@ -119,7 +119,7 @@ class RowDecoder::State {
     const std::span<const Slot> slots = slots_;
     const bool has_families = !whole_families_.empty();
     size_t next = 0;  // cells mostly come in the order of the slots, with none missing
-    bool mapped = false;
+    bool mapped = mapping_.all_rows;
     int64_t newest = INT64_MIN;
     const std::string_view key = rows.ReadRow([&](const hbase::Cell& cell) {
       const std::string_view name = ColumnName(cell);

@@ -15,6 +15,9 @@ using formats::IsAbsent;
 using Cells = std::span<const std::string_view>;
 using Kind = MappedColumn::Kind;
 
+// The server counts the length that goes before a cell as part of it.
+constexpr size_t kCellLengthBytes = 4;
+
 // `row_of` gives the row that holds one of `values`.
 template <typename RowOf>
 Cells EncodeColumn(formats::Encoder& encoder, const MappedColumn& column, Vector& values, size_t count, RowOf row_of) {
@@ -48,6 +51,12 @@ class MapEncoder {
     if (count == 0) return map;
     const auto row_of = [&](size_t entry) { return std::ranges::upper_bound(offsets_, entry) - offsets_.begin() - 1; };
     map.qualifiers = Prefixed(EncodeColumn(*qualifier_encoder_, column_, Field(*entries_, 0), count, row_of));
+    for (size_t entry = 0; entry < count && !column_.qualifier.empty(); ++entry) {
+      if (map.qualifiers[entry].starts_with(column_.qualifier)) continue;
+      throw RefusedRow(row_of(entry),
+                       fmt::format("column {}: the key {} lacks the prefix {}, so it would not read back", column_.name,
+                                   Quote(map.qualifiers[entry]), Quote(column_.qualifier)));
+    }
     map.values = EncodeColumn(*value_encoder_, column_, Field(*entries_, 1), count, row_of);
     return map;
   }
@@ -96,7 +105,9 @@ class RowEncoder::State {
   State(const Mapping& mapping, Options options)
       : mapping_(mapping), options_(options), put_timestamp_(mapping.properties.GetInt("hbase.put.timestamp", -1)) {
     const formats::TextOptions text = TextOptionsOf(mapping);
-    key_encoder_ = CellForm::OfValues(mapping.columns[mapping.key]).MakeEncoder(text);
+    formats::TextOptions key_text = text;
+    key_text.in_row_key = true;
+    key_encoder_ = CellForm::OfValues(mapping.columns[mapping.key]).MakeEncoder(key_text);
     for (size_t i = 0; i < mapping.columns.size(); ++i) {
       const MappedColumn& column = mapping.columns[i];
       if (column.kind == Kind::kMap) maps_.emplace_back(mapping, i, text);
@@ -112,6 +123,7 @@ class RowEncoder::State {
     EncodeKeys(rows);
     EncodeTimestamps(rows);
     encoded_.cells.clear();
+    encoded_.nulls = 0;
     for (CellEncoder& cell : cells_) AddCells(cell, rows);
     encoded_.maps.clear();
     for (MapEncoder& map : maps_) AddMap(map, rows);
@@ -127,7 +139,8 @@ class RowEncoder::State {
   struct CellEncoder {
     size_t index;  // of the column
     std::unique_ptr<formats::Encoder> encoder;
-    std::vector<std::string_view> merged;  // with those of an earlier column that maps the same cell
+    std::vector<std::string_view> emptied;  // with an empty cell for each NULL
+    std::vector<std::string_view> merged;   // with those of an earlier column that maps the same cell
   };
 
   void EncodeKeys(DataChunk& rows) {
@@ -164,9 +177,18 @@ class RowEncoder::State {
     }
   }
 
+  Cells WithNulls(CellEncoder& cell, Cells values) {
+    encoded_.nulls += std::ranges::count_if(values, IsAbsent);
+    if (!mapping_.empty_nulls) return values;
+    cell.emptied.assign(values.begin(), values.end());
+    std::ranges::replace_if(cell.emptied, IsAbsent, std::string_view(""));
+    return cell.emptied;
+  }
+
   void AddCells(CellEncoder& cell, DataChunk& rows) {
     const MappedColumn& column = mapping_.columns[cell.index];
-    const Cells values = EncodeColumn(*cell.encoder, column, rows.data[cell.index], rows.size(), std::identity());
+    Cells values = EncodeColumn(*cell.encoder, column, rows.data[cell.index], rows.size(), std::identity());
+    if (!duckdb::FlatVector::Validity(rows.data[cell.index]).AllValid()) values = WithNulls(cell, values);
     for (size_t row = 0; row < values.size(); ++row) {
       if (!IsAbsent(values[row])) Admit(row, column, column.qualifier, values[row]);
     }
@@ -192,14 +214,14 @@ class RowEncoder::State {
 
   void Admit(size_t row, const MappedColumn& column, std::string_view qualifier, std::string_view value) {
     filled_[row] = 1;
-    constexpr size_t kMostBesides = hbase::kKeyValueOverhead + INT8_MAX;
+    constexpr size_t kMostBesides = kCellLengthBytes + hbase::kKeyValueOverhead + INT8_MAX;
     if (kMostBesides + longest_key_ + qualifier.size() + value.size() > options_.max_cell_bytes) {
       CheckSize(row, column, {encoded_.keys[row], mapping_.families[column.family], qualifier, 0, value});
     }
   }
 
   void CheckSize(size_t row, const MappedColumn& column, const hbase::Cell& cell) const {
-    const size_t size = hbase::KeyValueSize(cell);
+    const size_t size = kCellLengthBytes + hbase::KeyValueSize(cell);
     if (size <= options_.max_cell_bytes) return;
     throw RefusedRow(row, fmt::format("column {} makes a cell of {} bytes with its key, over the limit of {}; raise "
                                       "hbase.client.keyvalue.maxsize, and the servers' hbase.server.keyvalue.maxsize",

@@ -38,6 +38,7 @@ struct EncodedRows {
   std::vector<Cells> cells;
   // A map's cell may repeat one of `cells` or of an earlier map. It then wins.
   std::vector<Map> maps;
+  size_t nulls = 0;  // among the values of `cells`
 };
 
 // For one thread.

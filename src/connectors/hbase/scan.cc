@@ -1,14 +1,17 @@
 #include "connectors/hbase/scan.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
+#include "connectors/hbase/cell_decoder.h"
 #include "connectors/hbase/cell_pushdown.h"
 #include "connectors/hbase/key_pushdown.h"
 #include "connectors/hbase/piece_scanner.h"
 #include "connectors/hbase/pieces.h"
 #include "connectors/hbase/row_decoder.h"
 #include "connectors/hbase/tables.h"
+#include "types/nested.h"
 
 namespace forager::connectors {
 namespace {
@@ -46,16 +49,23 @@ class Reader : public BatchReader {
       : scan_(std::move(scan)),
         piece_(piece),
         scanner_(scan_->cluster, scan_->order, scan_->pieces[piece].keys),
-        decoder_(scan_->mapping, scan_->columns) {}
+        cells_(scan_->columns) {
+    if (!scan_->mapping.versions) rows_.emplace(scan_->mapping, scan_->columns);
+  }
 
   bool Next(Batch& batch) override {
-    while (hbase::RowBuffer* rows = scan_->Diagnosing([&] { return scanner_.Fetch(); })) {
-      const size_t count = decoder_.Decode(*rows, batch);
-      for (uint64_t& position : batch.positions.first(count)) position = position_++;
-      if (count != 0) return true;
+    size_t count = cells_.Decode(batch);
+    while (count == 0) {
+      hbase::RowBuffer* rows = scan_->Diagnosing([&] { return scanner_.Fetch(); });
+      if (rows == nullptr) {
+        scan_->covered[piece_] = scanner_.Covered();
+        return false;
+      }
+      if (!rows_) cells_.Take(*rows);
+      count = rows_ ? rows_->Decode(*rows, batch) : cells_.Decode(batch);
     }
-    scan_->covered[piece_] = scanner_.Covered();
-    return false;
+    for (uint64_t& position : batch.positions.first(count)) position = position_++;
+    return true;
   }
 
   double Progress() const override {
@@ -66,7 +76,8 @@ class Reader : public BatchReader {
   std::shared_ptr<Scan> scan_;
   size_t piece_;
   PieceScanner scanner_;
-  RowDecoder decoder_;
+  CellDecoder cells_;
+  std::optional<RowDecoder> rows_;  // unless this is a table of cells
   uint64_t position_ = 0;
 };
 
@@ -82,7 +93,12 @@ class HBaseSplit : public Split {
     PieceScanner scanner(scan_->cluster, scan_->order, scan_->pieces[piece_].keys);
     RowDecoder decoder(scan_->mapping, {});
     while (hbase::RowBuffer* rows = scanner.Fetch()) {
-      const std::span<const std::string_view> keys = decoder.ReadKeys(*rows);
+      std::vector<std::string_view> keys;
+      if (scan_->mapping.versions) {
+        std::ranges::transform(CellDecoder({}).Take(*rows), std::back_inserter(keys), &hbase::Cell::row);
+      } else {
+        std::ranges::copy(decoder.ReadKeys(*rows), std::back_inserter(keys));
+      }
       if (position < keys.size()) return fmt::format("{}, row key {}", table, Quote(keys[position]));
       position -= keys.size();
     }
@@ -116,7 +132,9 @@ void WidenToFamilies(Scan& scan) {
   hbase::ScanSpec& spec = scan.order.cells;
   uint64_t bytes = 0;
   for (const Piece& piece : scan.pieces) bytes += piece.bytes;
-  if (bytes < kLongScan || spec.filter || spec.limit || scan.order.finder) return;
+  if (bytes < kLongScan || spec.filter || spec.limit || scan.order.finder || spec.columns.empty() ||
+      scan.mapping.versions)
+    return;
 
   hbase::ScanSpec probe{.limit = kProbedRows};
   for (const auto& columns : spec.columns) probe.columns.push_back({columns.family});
@@ -132,13 +150,43 @@ void WidenToFamilies(Scan& scan) {
   spec.columns = std::move(widened);
 }
 
+void AddTestedColumns(const Predicate& test, std::set<size_t>& columns) {
+  if (test.kind != Predicate::Kind::kAnd && test.kind != Predicate::Kind::kOr) columns.insert(test.column);
+  for (const Predicate& operand : test.operands) AddTestedColumns(operand, columns);
+}
+
+// Whether most of the first rows cannot be read in a column that `predicate` tests. With #b or #s wrong, a server
+// would find no row, and the hint would never show.
+bool TestsMisreadColumn(const Scan& scan, const Predicate& predicate) {
+  constexpr uint64_t kProbedRows = 16;
+  std::set<size_t> tested;
+  AddTestedColumns(predicate, tested);
+  if (scan.mapping.versions) return false;
+  std::erase_if(tested, [&](size_t column) {
+    return IsBytes(scan.mapping.columns[column].type) || column == scan.mapping.timestamp;
+  });
+  if (tested.empty()) return false;
+
+  const std::vector<size_t> columns(tested.begin(), tested.end());
+  duckdb::vector<duckdb::LogicalType> types;
+  for (const size_t column : columns) types.push_back(MemoryType(scan.mapping.columns[column].type));
+  hbase::Scanner scanner(scan.cluster, scan.mapping.table, {}, {.limit = kProbedRows, .cache_blocks = true});
+  hbase::RowBuffer* rows = scanner.Fetch();
+  if (rows == nullptr) return false;
+  DataChunk values;
+  values.Initialize(duckdb::Allocator::DefaultAllocator(), types);
+  Batch batch{values};
+  const size_t count = RowDecoder(scan.mapping, columns).Decode(*rows, batch);
+  return 2 * batch.bad_values.size() > count;
+}
+
 std::string ShowColumns(const hbase::ScanSpec& spec) {
   std::vector<std::string> names;
   for (const hbase::ScanSpec::Columns& columns : spec.columns) {
     if (columns.qualifiers.empty()) names.push_back(columns.family + ":*");
     for (const std::string& qualifier : columns.qualifiers) names.push_back(columns.family + ":" + qualifier);
   }
-  return Join(names, ", ");
+  return names.empty() ? "all" : Join(names, ", ");
 }
 
 std::vector<std::string> Explain(const Scan& scan) {
@@ -157,8 +205,9 @@ std::vector<std::string> Explain(const Scan& scan) {
 
 }  // namespace
 
-ScanPlan PlanHBaseScan(hbase::Cluster& cluster, Mapping mapping, const ScanRequest& request) {
+ScanPlan PlanHBaseScan(hbase::Cluster& cluster, Mapping mapping, ScanRequest request) {
   const auto scan = std::make_shared<Scan>(Scan{cluster, std::move(mapping), request.columns});
+  if (scan->Diagnosing([&] { return TestsMisreadColumn(*scan, request.predicate); })) request.predicate = {};
   const std::optional<hbase::ScanSpec::TimeRange> times = TimesOf(scan->mapping, request.predicate);
   if (request.limit != 0 && (!times || times->from < times->to)) scan->keys = KeysOf(scan->mapping, request.predicate);
 

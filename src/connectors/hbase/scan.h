@@ -7,6 +7,6 @@
 namespace forager::connectors {
 
 // A scan asks the master nothing unless it fails, so it needs only the right to read. `cluster` outlives the plan.
-ScanPlan PlanHBaseScan(hbase::Cluster& cluster, Mapping mapping, const ScanRequest& request);
+ScanPlan PlanHBaseScan(hbase::Cluster& cluster, Mapping mapping, ScanRequest request);
 
 }  // namespace forager::connectors

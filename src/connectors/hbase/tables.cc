@@ -72,6 +72,8 @@ hbase::Schema NewSchema(const Mapping& mapping) {
     if (checked) attributes.Set(ToUpper(name), *checked);
   }
   hbase::Schema schema;
+  if (const auto id = mapping.properties.Find(kTableIdProperty))
+    schema.attributes.Set(std::string(kTableIdProperty), *id);
   for (const std::string& family : mapping.families) schema.families.push_back({family, attributes});
   return schema;
 }

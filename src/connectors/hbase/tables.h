@@ -11,6 +11,9 @@
 
 namespace forager::connectors {
 
+// A table that owns its data has a random value in this property, and so has the HBase table made for it.
+constexpr std::string_view kTableIdProperty = "forager.table.id";
+
 // The mapped families, with the attributes that the table's properties give them: COMPRESSION and its kin.
 hbase::Schema NewSchema(const Mapping& mapping);
 

@@ -63,14 +63,18 @@ Address Address::Parse(std::string_view uri) {
 
 Settings OptionsOf(const Table& table, const Settings& settings) {
   const Settings own = table.AllProperties();
-  const std::string path(Trim(own.Get("mongo.properties.path")));
+  const std::string path(Trim(own.Get("mongo.properties.path", settings.Get("mongo.properties.path"))));
   Settings properties;
   if (!path.empty()) {
     properties =
         WithContext("mongo.properties.path", [&] { return ReadPropertiesFile(io::Resolve(path, settings), settings); });
   }
   properties.Override(own);
-  return formats::bson::WithRunDefaults(properties, settings);
+  properties = formats::bson::WithRunDefaults(properties, settings);
+  for (const std::string_view bound : {"mongo.input.split.split_key_min", "mongo.input.split.split_key_max"}) {
+    if (Trim(properties.Get(bound)).size() > 2) Fail("forager has no {}; give that bound in mongo.input.query", bound);
+  }
+  return properties;
 }
 
 Address AddressOf(const Settings& options) {
@@ -84,8 +88,12 @@ Address AddressOf(const Settings& options) {
   if (login_uri.empty() || !own.user.empty()) return address;
   const Parts login = WithContext("mongo.auth.uri", [&] { return Parts(login_uri); });
   const std::string_view source = login.path.empty() ? "admin" : login.path.substr(0, login.path.find('.'));
-  address.server = fmt::format("{}{}{}/{}{}{}authSource={}", own.scheme, login.user, own.hosts, own.path, own.options,
-                               own.options.empty() ? "?" : "&", source);
+  std::string query = "?authSource=" + std::string(source);
+  if (ToLower(login.options).find("authsource=") != std::string::npos) query.clear();
+  for (const std::string_view more : {own.options, login.options}) {
+    if (more.size() > 1) query += (query.empty() ? "?" : "&") + std::string(more.substr(1));
+  }
+  address.server = fmt::format("{}{}{}/{}{}", own.scheme, login.user, own.hosts, own.path, query);
   return address;
 }
 

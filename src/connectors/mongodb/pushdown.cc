@@ -63,8 +63,7 @@ std::optional<Branches> OfEqualText(const std::string& text) {
     add(Item::Decimal(text));
   }
   if (text == "true" || text == "false") add(Item::Boolean(text == "true"));
-  if (const auto instant = formats::bson::ParseInstant(text))
-    add(Item::Date(static_cast<int64_t>(*instant / kNanosPerMilli)));
+  if (const auto instant = ParseInstant(text)) add(Item::Date(static_cast<int64_t>(*instant / kNanosPerMilli)));
   return branches;
 }
 
@@ -75,7 +74,10 @@ Branches OfTextRange(Kind kind, const std::string& text, bool is_id) {
   for (const Tag tag : {Tag::kString, Tag::kSymbol, Tag::kNull, Tag::kUndefined}) branches.types.erase(tag);
   if (is_id) branches.types.erase(Tag::kArray);  // It cannot be one, and asking would keep the index from use.
   if (kind == Kind::kStartsWith) {
-    branches.AddRange(Kind::kEqual, Item::String(text), Item::String(text + "\xF4\x8F\xBF\xBF"));
+    std::string beyond = text;
+    if (!beyond.empty()) ++beyond.back();
+    const bool has_end = beyond > text && formats::bson::IsUtf8(beyond);
+    branches.AddRange(has_end ? Kind::kEqual : Kind::kGreaterOrEqual, Item::String(text), Item::String(beyond));
     return branches;
   }
   branches.AddRange(kind, Item::String(text), Item::String(text));

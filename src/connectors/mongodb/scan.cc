@@ -112,8 +112,7 @@ class RangeSplit : public Split {
 std::optional<Item> DocumentOption(const Settings& options, std::string_view name) {
   const std::string json = options.Get(name);
   if (Trim(json).empty()) return std::nullopt;
-  Item document = WithContext(name, [&] { return Item::FromJson(bson::StrictJson(json)); });
-  if (document.tag != Tag::kDocument) Fail("{} is {}, which is not a JSON object", name, Quote(json));
+  Item document = WithContext(name, [&] { return Item::FromQuery(json); });
   return document.bytes.size() > bson::kSmallestDocument ? std::optional(std::move(document)) : std::nullopt;
 }
 

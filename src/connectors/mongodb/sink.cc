@@ -9,8 +9,10 @@
 #include <fcntl.h>
 
 #include <map>
+#include <set>
 
 #include "base/cancel.h"
+#include "base/rate_cap.h"
 #include "base/text.h"
 #include "connectors/mongodb/range_cursor.h"
 #include "connectors/mongodb/survey.h"
@@ -60,17 +62,42 @@ class Spool {
 struct Upserts {
   std::vector<std::string> keys;  // none: every row is inserted
   bool replace = false;
+  std::map<std::string, std::set<std::string>> forms;  // of each key, in the collection's first documents
+
+  bool ById() const { return keys.size() == 1 && keys[0] == "_id"; }
 };
+
+// Values of different forms are never equal.
+std::string FormOf(Value value) {
+  if (value.IsInteger() || value.tag == Tag::kDouble || value.tag == Tag::kDecimal) return "number";
+  if (value.tag != Tag::kDocument) return std::string(NameOf(value.tag));
+  std::vector<std::string> fields;
+  ForEachField(value, [&](std::string_view key, Value) { fields.emplace_back(key); });
+  return "{" + Join(fields, ", ") + "}";
+}
 
 class SpoolWriter : public Writer {
  public:
   SpoolWriter(const bson::Layout& layout, const Upserts& upserts, Spool& spool, size_t task)
-      : encoder_(layout), upserts_(upserts), spool_(spool), task_(task) {}
+      : encoder_(layout), upserts_(upserts), spool_(spool), task_(task) {
+    // Such a document then goes unmatched, and the insert that follows fails on its _id.
+    const Item no_array = Item::Document("$not", Item::Document("$type", Item::String("array")));
+    for (const std::string& path :
+         upserts.ById() && !upserts.replace ? encoder_.NestedPaths() : std::vector<std::string>())
+      guards_.emplace_back(path, no_array);
+  }
 
   void Write(DataChunk& rows, std::span<const uint64_t>) override {
     encoder_.Bind(rows);
-    for (size_t row = 0; row < rows.size(); ++row) {
-      const size_t lane = upserts_.keys.empty() ? AddInsert(row) : AddUpsert(row);
+    std::array<size_t, kLanes> before{};
+    std::ranges::transform(blocks_, before.begin(), &std::string::size);
+    try {
+      for (size_t row = 0; row < rows.size(); ++row) upserts_.keys.empty() ? AddInsert(row) : AddUpsert(row);
+    } catch (const RefusedRow&) {
+      for (size_t lane = 0; lane < kLanes; ++lane) blocks_.at(lane).resize(before.at(lane));
+      throw;
+    }
+    for (size_t lane = 0; lane < kLanes; ++lane) {
       if (blocks_.at(lane).size() >= kBlockBytes) Flush(lane);
     }
   }
@@ -81,21 +108,26 @@ class SpoolWriter : public Writer {
   }
 
  private:
-  size_t AddInsert(size_t row) {
+  void AddInsert(size_t row) {
     const size_t lane = (task_ + flushes_) % kLanes;
     encoder_.AppendDocument(row, blocks_.at(lane));
     bson::Append(blocks_.at(lane), Tag::kNull);
-    return lane;
   }
 
-  size_t AddUpsert(size_t row) {
+  void AddUpsert(size_t row) {
     document_.clear();
     encoder_.AppendDocument(row, document_);
-    Item::Fields equalities;
+    Item::Fields equalities = guards_;
     for (const std::string& key : upserts_.keys) {
       const Value value = key == "_id" ? IdOf(document_) : bson::AsDocument(document_)[key];
       if (value.IsNull() && key == "_id") return AddInsert(row);
       if (value.IsNull()) throw RefusedRow(row, fmt::format("the key {} is NULL; filter such rows out", key));
+      if (const auto forms = upserts_.forms.find(key);
+          forms != upserts_.forms.end() && !forms->second.contains(FormOf(value))) {
+        throw RefusedRow(row, fmt::format("the key {} would be written as {}, but the collection's is {}, so no "
+                                          "document would match; change the column's type or bson.types",
+                                          key, FormOf(value), *forms->second.begin()));
+      }
       equalities.emplace_back(key, Item::Document("$eq", Item::Copy(value)));
     }
     const Item filter = Item::Document(equalities);
@@ -106,10 +138,9 @@ class SpoolWriter : public Writer {
     if (upserts_.replace) {
       block += document_;
     } else {
-      const Tag tag = encoder_.AppendUpdate(row, block);
+      const Tag tag = encoder_.AppendUpdate(row, /*gives_id=*/!upserts_.ById(), block);
       block[tag_offset] = static_cast<char>(tag);
     }
-    return lane;
   }
 
   void Flush(size_t lane) {
@@ -123,6 +154,7 @@ class SpoolWriter : public Writer {
   const Upserts& upserts_;
   Spool& spool_;
   size_t task_;
+  Item::Fields guards_;
   std::array<std::string, kLanes> blocks_;
   size_t flushes_ = 0;
   std::string document_;
@@ -142,13 +174,15 @@ class CollectionSink : public Sink {
       : collection_(AddressOf(options), options),
         layout_(bson::Layout::Of(table.columns, options)),
         upserts_(UpsertsOf(options, request)),
+        rate_(context.settings, "forager.mongodb.write"),
         spool_(context.spill) {
     if (const auto query = options.Find(kDeleteProperty)) {
-      to_delete_ = WithContext(kDeleteProperty, [&] { return Item::FromJson(bson::StrictJson(*query)); });
+      to_delete_ = WithContext(kDeleteProperty, [&] { return Item::FromQuery(*query); });
     }
-    if (options.GetBool("mongo.output.imitate", true)) layout_.Imitate(ExistingDocuments());
+    if (options.GetBool("mongo.output.imitate", true)) Imitate(ExistingDocuments());
+    CheckKeys();
     const auto is_id = [](const bson::Place& column) { return column.path[0].key == "_id"; };
-    if (upserts_.keys == std::vector<std::string>{"_id"} && std::ranges::none_of(layout_.columns, is_id)) {
+    if (upserts_.ById() && std::ranges::none_of(layout_.columns, is_id)) {
       context.note("no column is mapped to _id, so INSERT OVERWRITE adds every row as a new document");
     }
   }
@@ -169,6 +203,26 @@ class CollectionSink : public Sink {
   void Commit(std::span<const Manifest>) override {}
 
  private:
+  void Imitate(const std::vector<std::string>& documents) {
+    layout_.Imitate(documents);
+    for (const std::string& document : documents) {
+      for (const std::string& key : upserts_.keys) {
+        if (const Value value = bson::AsDocument(document)[key]; !value.IsNull())
+          upserts_.forms[key].insert(FormOf(value));
+      }
+    }
+  }
+
+  void CheckKeys() const {
+    std::vector<std::string> fields = {"_id"};
+    for (const bson::Place& column : layout_.columns) fields.push_back(column.path[0].key);
+    for (const std::string& key : upserts_.keys) {
+      if (std::ranges::count(fields, key) == 0)
+        Fail("{} names {}, which is none of the top-level fields written: {}", kKeyProperty, Quote(key),
+             Join(fields, ", "));
+    }
+  }
+
   // A user who may only write sees none.
   std::vector<std::string> ExistingDocuments() {
     try {
@@ -183,15 +237,19 @@ class CollectionSink : public Sink {
     Manifest manifest;
     std::vector<WriteOperation> operations;
     spool_.ForEachBlock(lane, [&](std::string_view rest) {
-      CheckCancelled();
-      for (operations.clear(); !rest.empty();) {
-        const Value document = TakeValue(Tag::kDocument, rest);
-        const auto tag = static_cast<Tag>(rest.front());
-        rest.remove_prefix(1);
-        operations.push_back({document, TakeValue(tag, rest), upserts_.replace});
+      while (!rest.empty()) {
+        CheckCancelled();
+        const size_t before = rest.size();
+        for (operations.clear(); !rest.empty() && operations.size() < rate_.BatchRows(SIZE_MAX);) {
+          const Value document = TakeValue(Tag::kDocument, rest);
+          const auto tag = static_cast<Tag>(rest.front());
+          rest.remove_prefix(1);
+          operations.push_back({document, TakeValue(tag, rest), upserts_.replace});
+        }
+        rate_.WaitFor(operations.size(), before - rest.size());
+        Write(operations);
+        manifest.written += operations.size();
       }
-      Write(operations);
-      manifest.written += operations.size();
     });
     return manifest;
   }
@@ -201,9 +259,12 @@ class CollectionSink : public Sink {
       collection_.Write(operations);
     } catch (const Error& error) {
       const auto* refusal = dynamic_cast<const ServerError*>(&error);
-      const bool is_duplicate = refusal != nullptr && refusal->code == kDuplicateKey && upserts_.keys.empty();
+      const std::string_view advice = upserts_.keys.empty() ? ". INSERT OVERWRITE updates the documents that exist"
+                                      : upserts_.ById()
+                                          ? ". That document may have an array where the table has a STRUCT or a path"
+                                          : "";
       Fail("{}; the collection may now hold some of the rows{}", error.what(),
-           is_duplicate ? ". INSERT OVERWRITE updates the documents that exist" : "");
+           refusal != nullptr && refusal->code == kDuplicateKey ? advice : "");
     }
   }
 
@@ -211,6 +272,7 @@ class CollectionSink : public Sink {
   bson::Layout layout_;
   Upserts upserts_;
   std::optional<Item> to_delete_;
+  RateCap rate_;
   Spool spool_;
 };
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "engine/analysis/expressions.h"
 #include "engine/plan/plan.h"
 #include "hiveql/ast.h"
 
@@ -17,7 +18,11 @@ class Analyzer {
   // Gives a value the type of the result's column `index`. `origin` is its row's, or NULL.
   using Fit = std::function<Scalar(Scalar value, size_t index, Scalar origin)>;
 
-  explicit Analyzer(OpenTable open_table) : open_table_(std::move(open_table)) {}
+  Analyzer(OpenTable open_table, Scope::Reporter reporter)
+      : open_table_(std::move(open_table)), reporter_(std::move(reporter)) {}
+
+  // The names of a relation's columns.
+  Scope ScopeOf(const Relation& relation) const { return Scope(relation.columns, reporter_, relation.Origin()); }
 
   Relation Analyze(const hiveql::Query& query);
 
@@ -44,6 +49,7 @@ class Analyzer {
   Relation Join(const hiveql::Source& source);
 
   OpenTable open_table_;
+  Scope::Reporter reporter_;
   std::vector<const hiveql::NamedQuery*> visible_queries_;
   ColumnId next_id_ = 0;
   int depth_ = 0;

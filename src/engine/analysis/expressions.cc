@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "engine/functions/coercion.h"
+#include "engine/functions/conversions.h"
 #include "engine/functions/function.h"
 #include "types/scalars.h"
 
@@ -52,7 +53,8 @@ Scalar NumberLiteral(std::string_view text) {
 
 }  // namespace
 
-Scope::Scope(std::span<const NamedColumn> columns) {
+Scope::Scope(std::span<const NamedColumn> columns, Reporter reporter, Scalar origin)
+    : reporter_(std::move(reporter)), origin_(std::move(origin)) {
   for (const NamedColumn& column : columns) columns_.emplace(column.name, column);
 }
 
@@ -139,10 +141,34 @@ Scalar Scope::Field(const Expression& expression) const {
 
 Scalar Scope::FunctionCall(const Expression& expression) const {
   if (expression.text == "sample") Fail("sample() must be the only item of its select list");
+  if (expression.text == "exact") return Exact(expression);
   Call call = {.name = expression.text, .distinct = expression.distinct};
   for (const Expression& argument : expression.arguments) call.arguments.push_back(Analyze(argument));
   if (expression.window) call.window = Window(*expression.window);
   return Bind(std::move(call));
+}
+
+// exact(CAST(...) or function(input, ...) [, 'column' [, 'problem']])
+Scalar Scope::Exact(const Expression& expression) const {
+  const std::span<const Expression> arguments = expression.arguments;
+  const auto is_text = [](const Expression& argument) { return argument.kind == Expression::Kind::kString; };
+  if (arguments.empty() || arguments.size() > 3 || arguments[0].arguments.empty() ||
+      !std::ranges::all_of(arguments.subspan(1), is_text)) {
+    Fail("exact takes a CAST or a call, and then perhaps a name and a reason in quotes");
+  }
+  if (!reporter_) Fail("exact stands only in a select list or in WHERE");
+  const Expression& inner = arguments[0];
+  Scalar input = AnalyzeRowWise(inner.arguments[0], "exact");
+  OnBadValue on_bad = reporter_(arguments.size() > 1 ? arguments[1].text : ToText(input));
+  if (inner.kind == Expression::Kind::kCast && CanConvert(input.type, inner.type)) {
+    return ExactCast(std::move(input), inner.type, origin_, std::move(on_bad));
+  }
+  const std::string problem = arguments.size() > 2 ? arguments[2].text : "is not a value that " + inner.text + " takes";
+  if (inner.kind != Expression::Kind::kCall) return Analyze(inner);
+  Call call = {.name = inner.text, .arguments = Arguments(Repeat(input))};
+  for (const Expression& argument : std::span(inner.arguments).subspan(1))
+    call.arguments.push_back(AnalyzeRowWise(argument, "exact"));
+  return ExactResult(Bind(std::move(call)), std::move(input), origin_, problem, std::move(on_bad));
 }
 
 std::shared_ptr<const WindowSpec> Scope::Window(const hiveql::Window& window) const {

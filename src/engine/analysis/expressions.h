@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 
+#include "engine/functions/exact.h"
 #include "engine/plan/plan.h"
 #include "hiveql/ast.h"
 
@@ -24,7 +25,11 @@ decltype(auto) At(hiveql::Position position, Action&& action) {
 // The names that an expression may use.
 class Scope {
  public:
-  explicit Scope(std::span<const NamedColumn> columns = {});
+  // Gives the listener for the bad values of exact(..., column).
+  using Reporter = std::function<OnBadValue(const std::string& column)>;
+
+  // exact() needs a `reporter`, and the rows' `origin`.
+  explicit Scope(std::span<const NamedColumn> columns = {}, Reporter reporter = nullptr, Scalar origin = {});
 
   // Lets `name` stand for an item of the select list. It hides a column of that name only if `hides_columns`.
   void AddAlias(const std::string& name, Scalar value, bool hides_columns);
@@ -42,10 +47,13 @@ class Scope {
   Scalar Name(const std::string& name) const;
   Scalar Field(const hiveql::Expression& expression) const;
   Scalar FunctionCall(const hiveql::Expression& expression) const;
+  Scalar Exact(const hiveql::Expression& expression) const;
   std::shared_ptr<const WindowSpec> Window(const hiveql::Window& window) const;
 
   std::multimap<std::string, NamedColumn> columns_;
   std::map<std::string, Scalar> aliases_;
+  Reporter reporter_;
+  Scalar origin_;
 };
 
 }  // namespace forager::engine

@@ -59,7 +59,7 @@ void OrderAndLimit(const hiveql::Query& query, std::vector<Scalar> keys, Relatio
 class SelectAnalysis {
  public:
   SelectAnalysis(Analyzer& analyzer, const hiveql::Select& select, Relation& relation)
-      : analyzer_(analyzer), select_(select), relation_(relation), scope_(relation.columns) {}
+      : analyzer_(analyzer), select_(select), relation_(relation), scope_(analyzer.ScopeOf(relation)) {}
 
   void Apply(const hiveql::Query& query) {
     if (select_.where) Filter(relation_, {scope_.AnalyzeRowWise(*select_.where, "WHERE"), select_.where->position});

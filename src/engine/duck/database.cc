@@ -31,11 +31,11 @@ namespace {
 }
 
 // Works until the query has ended or failed.
-void Execute(duckdb::PendingQueryResult& pending) {
+void Execute(duckdb::Connection& connection, duckdb::PendingQueryResult& pending) {
   using Result = duckdb::PendingExecutionResult;
   for (Result result = pending.ExecuteTask(); !duckdb::PendingQueryResult::IsResultReady(result);
        result = pending.ExecuteTask()) {
-    CheckCancelled();
+    if (IsCancelled()) connection.Interrupt();
     if (result != Result::RESULT_NOT_READY) std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
 }
@@ -68,16 +68,18 @@ Database::~Database() = default;
 void Database::Run(const Query& query) {
   Handles handles = {query};
   duckdb::ErrorData error;
-  {  // The connection's end waits for its threads, which use the handles.
+  // The connection's end waits for its threads, which use the handles, but not while an exception passes.
+  {
     duckdb::Connection connection(*database_);
     const auto pending = connection.PendingQuery(Lower(handles));
-    if (!pending->HasError()) Execute(*pending);
+    if (!pending->HasError()) Execute(connection, *pending);
     if (pending->HasError()) {
       error = pending->GetErrorObject();
     } else if (const auto result = pending->Execute(); result->HasError()) {
       error = result->GetErrorObject();
     }
   }
+  if (!handles.failure) CheckCancelled();
   if (error.HasError()) Rethrow(error, handles.failure);
 }
 

@@ -225,7 +225,7 @@ class Lowering {
     }
     list->expected_names.push_back(ColumnName(step.origin));
     list->expected_types.emplace_back(duckdb::LogicalType::BIGINT);
-    int64_t origin = kFirstValuesOrigin;
+    int64_t origin = step.first_origin;
     for (const std::vector<Scalar>& row : step.rows)
       list->values.emplace_back(LowerAll(row)).push_back(Fixed(Value::BIGINT(origin++)));
     return Named(std::move(list));

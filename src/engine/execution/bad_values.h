@@ -1,33 +1,48 @@
 #pragma once
 
+#include <atomic>
 #include <map>
-#include <memory>
 #include <mutex>
 
 #include "engine/execution/origins.h"
-#include "engine/plan/scalar.h"
+#include "engine/execution/rejects.h"
+#include "engine/functions/exact.h"
 #include "engine/session.h"
-#include "io/file_system.h"
 
 namespace forager::engine {
 
 // Decides what a bad value means to one statement. A query shows NULL and counts it. A statement that stores rows
-// fails, unless forager.bad.values is null. Where it goes on, forager.rejects.path keeps the originals. Thread-safe.
+// fails, unless forager.bad.values is null. If that is skip, the value's row is dirty: it travels on to the sink's door
+// and is left out there. Where a statement goes on, forager.rejects.path keeps the originals. Thread-safe.
 class BadValueLog {
  public:
   BadValueLog(const Settings& settings, const Origins& origins, bool stores);
 
   // `column` is empty for a fault of the whole line.
   void Add(const std::string& table, const std::string& column, std::optional<int64_t> origin, BadValue value);
+  OnBadValue Listener(std::string table, std::string column);
 
   // Converts `value` for a column that will store it. What CAST would change quietly is a bad value here.
   Scalar Fit(Scalar value, const Table& table, const Column& column, Scalar origin);
 
-  // Completes the file of rejects, and gives each column's count with its first example in source order.
-  std::vector<Outcome::BadValues> Finish();
+  bool SkipsRows() const { return skips_; }
+
+  // Counts and keeps the dirty rows of a batch, and returns the indexes of the others. `print` gives a row's values.
+  std::vector<size_t> SkipDirty(std::span<const int64_t> origins, const std::function<std::string(size_t row)>& print);
+
+  // The same for a row that the sink refused. Both throw an Error past forager.dirty.rows.
+  void SkipRefused(int64_t origin, std::string problem, const std::string& values);
+
+  // Completes the file of rejects, and gives each column's count with its first example in source order. Throws an
+  // Error past forager.dirty.fraction.
+  void Finish(Outcome& outcome);
+
+  uint64_t DirtyRows() const { return dirty_; }
 
  private:
   struct Sighting {
+    std::string table;
+    std::string column;
     std::optional<int64_t> origin;
     BadValue value;
   };
@@ -38,18 +53,22 @@ class BadValueLog {
   };
 
   std::string Where(const Sighting& sighting) const;
-  std::string Message(const std::string& column, const Sighting& sighting) const;
-  void Reject(const std::string& table, const std::string& column, const Sighting& sighting);
+  std::string Message(const Sighting& sighting, bool with_column) const;
+  void Count(Sighting sighting);
+  void Skip(Sighting sighting, const std::string& values);
+  [[noreturn]] void FailTooDirty(const std::string& excess, const Sighting& example);
 
-  const Settings& settings_;
   const Origins& origins_;
   bool fails_;
-  std::string rejects_folder_;
+  bool skips_;
+  int64_t most_dirty_rows_;  // negative for no limit, as is the next
+  double most_dirty_fraction_;
+  Rejects rejects_;
 
   std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, Tally> tallies_;
-  std::shared_ptr<io::FileSystem> rejects_files_;
-  std::unique_ptr<io::OutputStream> rejects_;
+  std::map<int64_t, Sighting> under_way_;  // the dirty rows, by origin
+  std::atomic<uint64_t> dirty_ = 0;
 };
 
 }  // namespace forager::engine

@@ -9,6 +9,7 @@
 #include "engine/execution/partition_pruning.h"
 #include "engine/execution/ticker.h"
 #include "engine/execution/writer_pool.h"
+#include "engine/functions/kernels.h"
 #include "engine/plan/pushdown.h"
 #include "formats/encodings/printed.h"
 #include "types/vectors.h"
@@ -37,14 +38,13 @@ duck::Source SourceFor(TableScan::Share& share, size_t threads) {
   };
 }
 
-// For a row with no origin.
-std::string DescribeRow(const Relation& relation, DataChunk& rows, size_t row) {
+std::string PrintRow(const Relation& relation, DataChunk& rows, size_t row) {
   std::string values;
   for (size_t i = 0; i < relation.columns.size(); ++i) {
     if (i > 0) values += ", ";
     formats::AppendPrinted(values, rows.data[i], row, relation.columns[i].type);
   }
-  return "the row " + Quote(values, 200);
+  return values;
 }
 
 uint64_t CountValuesRows(const Step& step) {
@@ -63,10 +63,15 @@ auto Total(const Items& items, Count count) {
 }  // namespace
 
 Execution::Execution(const Environment& environment, bool stores)
-    : environment_(environment), stores_(stores), bad_values_(environment.context.settings, origins_, stores) {}
+    : environment_(environment),
+      stores_(stores),
+      bad_values_(environment.context.settings, origins_, stores),
+      read_rate_(environment.context.settings, "forager.read") {}
 
 void Execution::Prepare(Relation relation) {
   relation_ = std::move(relation);
+  if (bad_values_.SkipsRows() && !relation_.origin)
+    Fail("forager.bad.values=skip cannot serve a join or an aggregate; set it to null");
   PushDown(relation_);
   for (const NamedColumn& column : relation_.columns) columns_.push_back(column.Ref());
   if (relation_.origin) columns_.push_back(relation_.Origin());
@@ -76,6 +81,7 @@ void Execution::Prepare(Relation relation) {
 
 void Execution::PlanScans(Step& step) {
   for (Step& input : step.inputs) PlanScans(input);
+  if (step.kind == Step::Kind::kValues && !IsStream(relation_.step)) step.first_origin = origins_.AddValues();
   if (step.kind != Step::Kind::kScan) return;
   const Table& table = *step.table;
   connectors::ScanRequest request = {.columns = step.table_columns};
@@ -100,7 +106,7 @@ void Execution::PlanScans(Step& step) {
   }
   plan.explanation.insert(plan.explanation.begin(), explanation.begin(), explanation.end());
   plan.explanation.push_back("read in " + Counted(plan.splits.size(), "split"));
-  scans_.emplace_back(step, std::move(plan), origins_, bad_values_);
+  scans_.emplace_back(step, std::move(plan), origins_, bad_values_, read_rate_);
 }
 
 void Execution::DealTasks(const TableScan& scan) {
@@ -128,7 +134,47 @@ std::vector<std::string> Execution::Explain() {
 // A quarter of the budget is left for the readers' buffers and the program itself.
 uint64_t Execution::SinkMemory() const { return environment_.memory / (RunsAsTasks() ? 4 : 8) * 3; }
 
+size_t Execution::Threads(std::string_view cap) const {
+  const int64_t most = environment_.context.settings.GetInt(cap, 0);
+  return most > 0 ? std::min<size_t>(most, environment_.context.threads) : environment_.context.threads;
+}
+
 void Execution::Write(connectors::Writer& writer, DataChunk& rows) {
+  const int64_t* origins = relation_.origin ? Elements<int64_t>(rows.data.back()) : nullptr;
+  const auto print = [&](size_t row) { return PrintRow(relation_, rows, row); };
+  if (bad_values_.SkipsRows()) return WriteOrSkip(writer, rows, bad_values_.SkipDirty({origins, rows.size()}, print));
+  try {
+    Deliver(writer, rows);
+  } catch (const RefusedRow& refused) {
+    Fail("{}: {}",
+         origins != nullptr ? origins_.Describe(origins[refused.row]) : "the row " + Quote(print(refused.row), 200),
+         refused.problem);
+  }
+}
+
+// What follows a refused row goes in small pieces, so that many refusals do not each cost a whole batch.
+void Execution::WriteOrSkip(connectors::Writer& writer, DataChunk& rows, std::span<const size_t> chosen) {
+  constexpr size_t kPieceRows = 32;
+  if (chosen.empty()) return;
+  DataChunk part;
+  for (size_t i = 0; i < rows.ColumnCount() && chosen.size() < rows.size(); ++i) {
+    Gather(rows.data[i], chosen, part.data.emplace_back(rows.data[i].GetType(), chosen.size()));
+    part.SetCardinality(chosen.size());
+  }
+  try {
+    Deliver(writer, part.size() > 0 ? part : rows);
+  } catch (const RefusedRow& refused) {
+    rows_delivered_ -= chosen.size();
+    WriteOrSkip(writer, rows, chosen.first(refused.row));
+    const size_t row = chosen[refused.row];
+    bad_values_.SkipRefused(Elements<int64_t>(rows.data.back())[row], refused.problem, PrintRow(relation_, rows, row));
+    for (size_t next = refused.row + 1; next < chosen.size(); next += kPieceRows) {
+      WriteOrSkip(writer, rows, chosen.subspan(next, std::min(kPieceRows, chosen.size() - next)));
+    }
+  }
+}
+
+void Execution::Deliver(connectors::Writer& writer, DataChunk& rows) {
   const uint64_t first = rows_delivered_.fetch_add(rows.size());
   const int64_t* origins = relation_.origin ? Elements<int64_t>(rows.data.back()) : nullptr;
   const bool sorted = Sorted();
@@ -140,13 +186,7 @@ void Execution::Write(connectors::Writer& writer, DataChunk& rows) {
   DataChunk values;
   for (size_t i = 0; i < relation_.columns.size(); ++i) values.data.emplace_back(rows.data[i]);
   values.SetCardinality(rows.size());
-  try {
-    writer.Write(values, ranks);
-  } catch (const RefusedRow& refused) {
-    Fail("{}: {}",
-         origins != nullptr ? origins_.Describe(origins[refused.row]) : DescribeRow(relation_, values, refused.row),
-         refused.problem);
-  }
+  writer.Write(values, ranks);
 }
 
 Execution::Manifests Execution::RunTasks(connectors::Sink& sink) {
@@ -154,7 +194,7 @@ Execution::Manifests Execution::RunTasks(connectors::Sink& sink) {
   Manifests manifests(task_ends_.size());
   // Tasks after a failed one stop. Those before it go on, so that the error reported is the first in source order.
   std::atomic<size_t> first_failed = SIZE_MAX;
-  ParallelFor(task_ends_.size(), environment_.context.threads, [&](size_t task) {
+  ParallelFor(task_ends_.size(), Threads("forager.read.threads"), [&](size_t task) {
     const auto check = [&] {
       if (first_failed < task) throw Cancelled();
     };
@@ -184,7 +224,8 @@ Execution::Manifests Execution::RunAsOneQuery(connectors::Sink& sink) {
   std::deque<TableScan::Share> shares;
   const auto source = [&](const Step& step) {
     TableScan& scan = ScanOf(step);
-    return SourceFor(shares.emplace_back(scan, 0, scan.SplitCount(), [] {}), step.serial ? 1 : threads);
+    return SourceFor(shares.emplace_back(scan, 0, scan.SplitCount(), [] {}),
+                     step.serial ? 1 : Threads("forager.read.threads"));
   };
   WriterPool writers(sink);
   const auto consume = [&](DataChunk& rows) { writers.Use([&](connectors::Writer& writer) { Write(writer, rows); }); };
@@ -201,6 +242,7 @@ Execution::Manifests Execution::ReadAndWrite(connectors::Sink& sink) {
   const auto count = [this] {
     environment_.outcome.read = Total(scans_, &TableScan::RowsRead) + CountValuesRows(relation_.step);
     environment_.outcome.skipped = Total(scans_, &TableScan::RowsSkipped);
+    environment_.outcome.dirty = bad_values_.DirtyRows();
   };
   try {
     Manifests manifests = RunsAsTasks() ? RunTasks(sink) : RunAsOneQuery(sink);
@@ -222,7 +264,7 @@ void Execution::RunFinishingTasks(connectors::Sink& sink, Manifests& manifests) 
     environment_.console.Progress("writing", static_cast<double>(done) / static_cast<double>(tasks.size()),
                                   environment_.outcome.read);
   });
-  ParallelFor(tasks.size(), environment_.context.threads, [&](size_t task) {
+  ParallelFor(tasks.size(), Threads("forager.write.threads"), [&](size_t task) {
     manifests[first + task] = tasks[task]();
     ++done;
   });
@@ -231,8 +273,11 @@ void Execution::RunFinishingTasks(connectors::Sink& sink, Manifests& manifests) 
 void Execution::Run(connectors::Sink& sink) {
   Outcome& outcome = environment_.outcome;
   Manifests manifests = ReadAndWrite(sink);
-  for (const TableScan& scan : scans_) scan.Verify();
-  outcome.bad_values = bad_values_.Finish();
+  for (const TableScan& scan : scans_) {
+    scan.Verify();
+    if (const std::optional<std::string> remark = scan.Remark()) environment_.context.note(*remark);
+  }
+  bad_values_.Finish(outcome);
   RunFinishingTasks(sink, manifests);
 
   const uint64_t written = Total(manifests, &connectors::Manifest::written);
@@ -244,6 +289,7 @@ void Execution::Run(connectors::Sink& sink) {
   sink.Commit(manifests);
   outcome.written = written;
   outcome.merged = merged;
+  outcome.nulls = Total(manifests, &connectors::Manifest::nulls);
   for (const connectors::Manifest& manifest : manifests) {
     outcome.files += manifest.files.size();
     outcome.bytes += Total(manifest.files, &connectors::Manifest::File::bytes);

@@ -41,6 +41,9 @@ class Execution {
   void DealTasks(const TableScan& scan);
   TableScan& ScanOf(const Step& step);
   void Write(connectors::Writer& writer, duckdb::DataChunk& rows);
+  void WriteOrSkip(connectors::Writer& writer, duckdb::DataChunk& rows, std::span<const size_t> chosen);
+  void Deliver(connectors::Writer& writer, duckdb::DataChunk& rows);
+  size_t Threads(std::string_view cap) const;
   Manifests RunTasks(connectors::Sink& sink);
   Manifests RunAsOneQuery(connectors::Sink& sink);
   Manifests ReadAndWrite(connectors::Sink& sink);
@@ -50,6 +53,7 @@ class Execution {
   bool stores_;
   Origins origins_;
   BadValueLog bad_values_;
+  RateCap read_rate_;
   Relation relation_;
   std::vector<Scalar> columns_;  // the result's, then the origin if there is one
   std::deque<TableScan> scans_;

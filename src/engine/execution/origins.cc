@@ -15,9 +15,14 @@ size_t Origins::Add(std::vector<std::unique_ptr<connectors::Split>> splits) {
   return first;
 }
 
+int64_t Origins::AddValues() {
+  return static_cast<int64_t>(Add(std::vector<std::unique_ptr<connectors::Split>>(1))) << kPositionBits;
+}
+
 std::string Origins::Describe(int64_t origin) const {
-  if (origin < 0) return fmt::format("row {} of the statement's values", origin - kFirstValuesOrigin + 1);
-  return Split(origin >> kPositionBits).Describe(origin & ((int64_t{1} << kPositionBits) - 1));
+  const int64_t position = origin & ((int64_t{1} << kPositionBits) - 1);
+  if (origin >= 0 && splits_[origin >> kPositionBits]) return Split(origin >> kPositionBits).Describe(position);
+  return fmt::format("row {} of the statement's values", position + 1);
 }
 
 }  // namespace forager::engine

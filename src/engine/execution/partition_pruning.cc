@@ -44,7 +44,7 @@ std::vector<Partition> PrunePartitions(Step& scan, std::vector<Partition> partit
 
   const Scalar filter = Conjunction(list.conditions);
   const Scalar index = ColumnRef(list.origin, {TypeKind::kBigInt}, "");
-  const duck::Source source = {.open = [&] { return ReadPartitions(list, partitions); }, .filter = &filter};
+  duck::Source source = {.open = [&] { return ReadPartitions(list, partitions); }, .filter = &filter};
   std::vector<size_t> kept;
   const auto keep = [&](DataChunk& rows) {
     std::copy_n(Elements<uint64_t>(rows.data[0]), rows.size(), std::back_inserter(kept));

@@ -7,12 +7,31 @@
 #include "engine/functions/kernels.h"
 
 namespace forager::engine {
+namespace {
 
-TableScan::TableScan(const Step& step, connectors::ScanPlan plan, Origins& origins, BadValueLog& bad_values)
+// The bytes of its text, and 8 for each other value.
+size_t BytesIn(Vector& values, size_t count) {
+  const duckdb::PhysicalType type = values.GetType().InternalType();
+  if (type == duckdb::PhysicalType::LIST) return BytesIn(ListItems(values), duckdb::ListVector::GetListSize(values));
+  size_t bytes = 0;
+  if (type == duckdb::PhysicalType::STRUCT) {
+    for (const auto& field : duckdb::StructVector::GetEntries(values)) bytes += BytesIn(*field, count);
+    return bytes;
+  }
+  if (type != duckdb::PhysicalType::VARCHAR) return 8 * count;
+  for (size_t row = 0; row < count; ++row) bytes += IsNull(values, row) ? 0 : BytesAt(values, row).size();
+  return bytes;
+}
+
+}  // namespace
+
+TableScan::TableScan(const Step& step, connectors::ScanPlan plan, Origins& origins, BadValueLog& bad_values,
+                     RateCap& rate)
     : step_(step),
       plan_(std::move(plan)),
       origins_(origins),
       bad_values_(bad_values),
+      rate_(rate),
       pending_(plan_.splits.size()),
       first_split_(origins.Add(std::move(plan_.splits))) {
   for (size_t split = 0; split < SplitCount(); ++split) total_weight_ += Weight(split);
@@ -26,6 +45,12 @@ uint64_t TableScan::Weight(size_t split) const {
 
 void TableScan::Verify() const {
   if (plan_.verify && !step_.limit && splits_ended_ == SplitCount()) plan_.verify();
+}
+
+std::optional<std::string> TableScan::Remark() const {
+  if (!remark_) return std::nullopt;
+  return fmt::format("table {}, from {} on: {}", step_.table->DisplayName(), origins_.Describe(remark_->first),
+                     remark_->second);
 }
 
 Scalar TableScan::MakeFilter() {
@@ -94,7 +119,15 @@ bool TableScan::Cursor::ReadBatch(DataChunk& out) {
   out.SetCardinality(count);
   rows_ += count;
   scan_.rows_read_ += count;
+  size_t bytes = 0;
+  for (Vector& column : columns_->data) bytes += scan_.rate_.CountsBytes() ? BytesIn(column, count) : 0;
+  scan_.rate_.WaitFor(count, bytes);
 
+  if (!batch.remark.empty() && count > 0) {
+    const std::lock_guard lock(scan_.mutex_);
+    const std::pair remark(static_cast<int64_t>(origins[0]), batch.remark);
+    scan_.remark_ = std::min(scan_.remark_.value_or(remark), remark);
+  }
   std::erase_if(batch.bad_values, [count](const BadValue& value) { return value.row >= count; });
   std::ranges::stable_sort(batch.bad_values, {}, &BadValue::row);
   if (scan_.filter_) {

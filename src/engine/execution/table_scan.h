@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/rate_cap.h"
 #include "engine/execution/bad_values.h"
 #include "engine/plan/plan.h"
 
@@ -41,7 +42,7 @@ class TableScan {
     std::unique_ptr<duckdb::DataChunk> columns_;
   };
 
-  TableScan(const Step& step, connectors::ScanPlan plan, Origins& origins, BadValueLog& bad_values);
+  TableScan(const Step& step, connectors::ScanPlan plan, Origins& origins, BadValueLog& bad_values, RateCap& rate);
 
   const Step& Definition() const { return step_; }
   size_t SplitCount() const { return pending_.size(); }
@@ -60,6 +61,9 @@ class TableScan {
   // If the whole scan was read, has the connector prove that it covered the source.
   void Verify() const;
 
+  // The first remark of a reader, with its place.
+  std::optional<std::string> Remark() const;
+
  private:
   Scalar MakeFilter();
   void Report(BadValue value, int64_t origin);
@@ -68,11 +72,15 @@ class TableScan {
   connectors::ScanPlan plan_;
   Origins& origins_;
   BadValueLog& bad_values_;
+  RateCap& rate_;
   std::vector<std::vector<BadValue>> pending_;  // of each split's latest batch, until the filter has seen it
   size_t first_split_;
   uint64_t total_weight_ = 0;
   ColumnSet filter_columns_;
   std::optional<Scalar> filter_;
+
+  std::mutex mutex_;
+  std::optional<std::pair<int64_t, std::string>> remark_;  // with its origin
 
   std::atomic<uint64_t> rows_read_ = 0;
   std::atomic<uint64_t> rows_skipped_ = 0;

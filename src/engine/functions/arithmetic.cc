@@ -1,5 +1,6 @@
 // Integers wrap on overflow, as Java's do, and division by zero gives NULL.
 #include <cmath>
+#include <random>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -129,7 +130,20 @@ Scalar Absolute(Call& call) {
   return Unary(call, TypeKind::kInt, [](auto a, auto) { return a <= 0 ? 0 - a : a; });
 }
 
+Scalar Random(Call& call) {
+  const Kernel kernel = [](Vectors, size_t count, Vector& out) {
+    thread_local std::mt19937_64 bits(std::random_device{}());
+    for (size_t row = 0; row < count; ++row) Elements<double>(out)[row] = static_cast<double>(bits() >> 11) * 0x1p-53;
+  };
+  return {.kind = Scalar::Kind::kKernel,
+          .type = {TypeKind::kDouble},
+          .name = call.name,
+          .kernel = std::make_shared<Kernel>(kernel),
+          .reports = true};
+}
+
 constexpr Function kFunctions[] = {
+    {"rand", 0, 0, Random},
     {"+", 2, 2, Binary<std::plus<>>},
     {"-", 2, 2, Binary<std::minus<>>},
     {"*", 2, 2, Binary<std::multiplies<>>},

@@ -13,8 +13,6 @@
 namespace forager::engine {
 namespace {
 
-bool IsTime(const Type& type) { return type.kind == TypeKind::kDate || type.kind == TypeKind::kTimestamp; }
-
 Type DecimalFor(const Type& type) {
   constexpr int kDigits[] = {3, 5, 10, 19};
   if (!type.IsInteger()) return type;
@@ -40,7 +38,7 @@ Type ComparisonType(const Type& a, const Type& b) {
   if (a.IsText() == b.IsText() || a.kind == TypeKind::kVoid || b.kind == TypeKind::kVoid) return CommonType(a, b);
   const Type& other = a.IsText() ? b : a;
   if (other.IsNumeric()) return {TypeKind::kDouble};
-  if (IsTime(other) || other.kind == TypeKind::kBoolean) return other;
+  if (other.IsTime() || other.kind == TypeKind::kBoolean) return other;
   return CommonType(a, b);
 }
 
@@ -80,6 +78,21 @@ bool NarrowLiterals(std::span<Scalar> values, const Type& wide) {
   return true;
 }
 
+// Hive reads quoted text as the FLOAT or CHAR that it is compared with.
+void ReadLiteralsAsColumn(std::span<Scalar> values) {
+  const auto subject = std::ranges::find_if_not(values, &Scalar::IsLiteral);
+  if (subject == values.end()) return;
+  for (Scalar& value : values) {
+    if (value.type.kind != TypeKind::kString || !value.value) continue;
+    if (subject->type.kind == TypeKind::kFloat) {
+      value = Cast(std::move(value), subject->type);
+    } else if (subject->type.kind == TypeKind::kChar) {
+      auto& text = std::get<std::string>(*value.value);
+      text.erase(text.find_last_not_of(' ') + 1);
+    }
+  }
+}
+
 }  // namespace
 
 Scalar Cast(Scalar value, const Type& type) {
@@ -117,8 +130,8 @@ Type CommonType(const Type& a, const Type& b) {
   if (a == b || b.kind == TypeKind::kVoid) return a;
   if (a.kind == TypeKind::kVoid) return b;
   if (a.IsNumeric() && b.IsNumeric()) return CommonNumber(a, b);
-  if (IsTime(a) && IsTime(b)) return {TypeKind::kTimestamp};
-  const auto has_text = [](const Type& type) { return type.IsText() || type.IsNumeric() || IsTime(type); };
+  if (a.IsTime() && b.IsTime()) return {TypeKind::kTimestamp};
+  const auto has_text = [](const Type& type) { return type.IsText() || type.IsNumeric() || type.IsTime(); };
   if ((a.IsText() && has_text(b)) || (b.IsText() && has_text(a))) return CommonText(a, b);
   if (a.IsPrimitive() || a.kind != b.kind || a.kind == TypeKind::kUnion || a.children.size() != b.children.size()) {
     Fail("{} and {} have no common type; CAST one of them", ToUpper(a.Name()), ToUpper(b.Name()));
@@ -136,6 +149,7 @@ Type Unify(std::span<Scalar* const> values) {
 }
 
 void UnifyForComparison(std::span<Scalar> values) {
+  ReadLiteralsAsColumn(values);
   Type type;
   for (const Scalar& value : values) type = ComparisonType(type, value.type);
   if (NarrowLiterals(values, type)) return;

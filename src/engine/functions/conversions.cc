@@ -239,7 +239,10 @@ bool CanConvert(const Type& from, const Type& to) {
 }
 
 void Convert(Vector& values, const Type& from, size_t count, Vector& result, const Type& to, const OnLoss& on_loss) {
-  if (from == to) {
+  const auto takes_any_bytes = [](const Type& type) {
+    return type.kind == TypeKind::kString || type.kind == TypeKind::kBinary;
+  };
+  if (from == to || (takes_any_bytes(from) && takes_any_bytes(to))) {
     result.Reference(values);
   } else if (from.kind == TypeKind::kVoid || to.IsPrimitive()) {
     ConvertPrimitives(values, from, count, result, to, on_loss);

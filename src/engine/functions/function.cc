@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/functions/coercion.h"
 #include "engine/functions/kernels.h"
 
 namespace forager::engine {
@@ -11,8 +12,8 @@ namespace {
 
 const Function& Find(const std::string& name) {
   std::vector<std::string> names;
-  for (const auto family :
-       {LogicFunctions, ArithmeticFunctions, StringFunctions, DateFunctions, CollectionFunctions, AggregateFunctions}) {
+  for (const auto family : {LogicFunctions, ArithmeticFunctions, StringFunctions, DateFunctions, CollectionFunctions,
+                            AggregateFunctions, EncodingFunctions, HBaseFunctions, InstantFunctions, RegexFunctions}) {
     const std::span<const Function> functions = family();
     if (const auto found = std::ranges::find(functions, name, &Function::name); found != functions.end()) return *found;
     for (const Function& function : functions) names.emplace_back(function.name);
@@ -59,6 +60,25 @@ Scalar Apply(std::string name, Type type, std::vector<Scalar> arguments, Kernel 
           .name = std::move(name),
           .arguments = std::move(arguments),
           .kernel = std::make_shared<Kernel>(std::move(kernel))};
+}
+
+std::vector<Scalar> AsTexts(Call& call) {
+  for (Scalar& argument : call.arguments) argument = AsText(std::move(argument));
+  return std::move(call.arguments);
+}
+
+std::string ConstantText(const Call& call, size_t index) {
+  const Scalar& argument = call.arguments[index];
+  if (!argument.type.IsText() || !argument.value)
+    Fail("argument {} of {} must be text in quotes", index + 1, call.name);
+  return std::get<std::string>(*argument.value);
+}
+
+Scalar ApplyToFirst(Call& call, Type type, Kernel kernel) {
+  const size_t others = call.arguments.size() - 1;
+  Scalar result = Apply(call.name, std::move(type), std::move(call.arguments), std::move(kernel));
+  if (!result.IsLiteral()) result.constant_arguments = others;
+  return result;
 }
 
 Scalar Repeat(const Scalar& scalar, size_t times) {

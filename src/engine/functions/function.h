@@ -36,6 +36,10 @@ std::span<const Function> AggregateFunctions();
 std::span<const Function> ArithmeticFunctions();
 std::span<const Function> CollectionFunctions();
 std::span<const Function> DateFunctions();
+std::span<const Function> EncodingFunctions();
+std::span<const Function> HBaseFunctions();
+std::span<const Function> InstantFunctions();
+std::span<const Function> RegexFunctions();
 std::span<const Function> LogicFunctions();
 std::span<const Function> StringFunctions();
 
@@ -50,6 +54,15 @@ Scalar BindSubscript(Scalar collection, Scalar key);
 
 // A call of `kernel`, or its result if that is primitive and the arguments are literals.
 Scalar Apply(std::string name, Type type, std::vector<Scalar> arguments, Kernel kernel);
+
+// Takes all the arguments, as text.
+std::vector<Scalar> AsTexts(Call& call);
+
+// Throws an Error unless that argument is a literal of text.
+std::string ConstantText(const Call& call, size_t index);
+
+// Apply(), for a kernel that already holds the arguments after the first and is not given them.
+Scalar ApplyToFirst(Call& call, Type type, Kernel kernel);
 
 // A copy of `scalar` for a second use. Refuses a huge one, since copies of copies grow exponentially.
 Scalar Repeat(const Scalar& scalar, size_t times = 1);

@@ -70,4 +70,20 @@ Kernel RowByRow(Compute compute) {
   };
 }
 
+// A kernel for write(arguments, row, text), which appends the result to an empty string. If it returns a bool, false
+// makes the result NULL.
+template <typename Write>
+Kernel Writing(Write write) {
+  return RowByRow([write](Vectors in, size_t row, Vector& out) {
+    thread_local std::string text;
+    text.clear();
+    if constexpr (std::is_void_v<decltype(write(in, row, text))>) {
+      write(in, row, text);
+    } else if (!write(in, row, text)) {
+      return SetNull(out, row);
+    }
+    StoreBytes(out, row, text);
+  });
+}
+
 }  // namespace forager::engine

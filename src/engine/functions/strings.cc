@@ -15,22 +15,6 @@ const Type kString = {TypeKind::kString};
 
 bool IsBinary(const Scalar& value) { return value.type.kind == TypeKind::kBinary; }
 
-std::vector<Scalar> AsTexts(Call& call) {
-  for (Scalar& argument : call.arguments) argument = AsText(std::move(argument));
-  return std::move(call.arguments);
-}
-
-// A kernel for write(arguments, row, text), which appends the result to an empty string.
-template <typename Write>
-Kernel Writing(Write write) {
-  return RowByRow([write](Vectors in, size_t row, Vector& out) {
-    thread_local std::string text;
-    text.clear();
-    write(in, row, text);
-    StoreBytes(out, row, text);
-  });
-}
-
 Scalar Concat(Call& call) {
   const Type type = {std::ranges::all_of(call.arguments, IsBinary) ? TypeKind::kBinary : TypeKind::kString};
   return Apply(call.name, type, AsTexts(call), Writing([](Vectors in, size_t row, std::string& text) {
@@ -173,7 +157,7 @@ Scalar RepeatText(Call& call) {
   return Apply(call.name, kString, std::move(arguments), Writing([](Vectors in, size_t row, std::string& text) {
                  const std::string_view part = BytesAt(in[0], row);
                  const size_t size = part.size() * std::max(Elements<int32_t>(in[1])[row], 0);
-                 if (size > INT32_MAX) Fail("repeat would make a text of {}, over 2 GB", Counted(size, "byte"));
+                 if (size > (128 << 20)) Fail("repeat would make a text of {}, over 128 MB", Counted(size, "byte"));
                  while (text.size() < size) text += part;
                }));
 }

@@ -18,7 +18,7 @@ struct Output {
 
 // A row's origin is a BIGINT column that rises in source order: the number of its split among all the statement's, then
 // kPositionBits of its position there. It serves ties, sample() and messages, and ends at a join or an aggregate.
-// The rows of VALUES count up from here.
+// The rows of VALUES count up from here, unless they have a place among other sources.
 constexpr int64_t kFirstValuesOrigin = INT64_MIN / 2;
 
 struct Step {
@@ -42,7 +42,8 @@ struct Step {
   std::shared_ptr<const Table> table;
   std::vector<size_t> table_columns;  // where each of a scan's outputs is in the table
   ColumnId origin = 0;
-  bool serial = false;  // the scan gives its rows in source order, on one thread
+  int64_t first_origin = kFirstValuesOrigin;  // of `rows`
+  bool serial = false;                        // the scan gives its rows in source order, on one thread
 
   hiveql::JoinKind join = hiveql::JoinKind::kInner;
 

@@ -49,7 +49,7 @@ struct Scalar {
   std::optional<Constant> value;  // a literal's; none for NULL
   std::shared_ptr<const Kernel> kernel;
   size_t constant_arguments = 0;  // the last arguments, which the kernel already holds and is not given
-  bool reports = false;           // the kernel counts bad values, so it must see each row once
+  bool reports = false;           // the kernel counts bad values or draws lots, so it must see each row once
   bool distinct = false;
   std::shared_ptr<const WindowSpec> window;
 

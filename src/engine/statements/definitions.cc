@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "engine/statements/printing.h"
 #include "io/file_system.h"
+#include "types/storage_classes.h"
 
 namespace forager::engine {
 namespace {
@@ -23,6 +24,38 @@ void CheckColumns(const Table& table) {
   }
 }
 
+// Without one of these a table still works, but on other data than was meant.
+void RefuseMisspeltProperties(const Table& table) {
+  const Settings properties = table.AllProperties();
+  for (const std::string_view known :
+       {"hbase.columns.mapping", "hbase.table.name", "mongo.columns.mapping", "mongo.input.query"}) {
+    for (const auto& [name, value] : properties.Entries()) {
+      if (!properties.Has(known) && EditDistance(name, known) <= 2)
+        Fail("there is no property {}; did you mean {}?", Quote(name), known);
+    }
+  }
+}
+
+// Whether a table property says how values are stored, and not where or whose they are.
+bool DescribesFormat(const std::string& property) {
+  constexpr std::string_view kStarts[] = {"serialization.",
+                                          "timestamp.formats",
+                                          "separatorChar",
+                                          "quoteChar",
+                                          "escapeChar",
+                                          "json.",
+                                          "orc.",
+                                          "parquet.",
+                                          "hive.serialization.",
+                                          "hbase.columns.",
+                                          "hbase.table.default.",
+                                          "mongo.columns.",
+                                          "bson.t",
+                                          "bson.write."};
+  return property.ends_with(".delim") ||
+         std::ranges::any_of(kStarts, [&](std::string_view start) { return property.starts_with(start); });
+}
+
 // A table like `model` has its columns and format, but its own data.
 void CopyLayout(const Table& model, Table& table) {
   table.columns = model.columns;
@@ -34,6 +67,9 @@ void CopyLayout(const Table& model, Table& table) {
   storage.location = table.storage.location;
   for (const char* name : {"hbase.table.name", "mongo.uri", "mongo.properties.path"})
     storage.serde_properties.Erase(name);
+  for (const auto& [name, value] : model.properties.Entries()) {
+    if (DescribesFormat(name)) storage.serde_properties.Set(name, value);
+  }
   if (!table.storage.serde.empty()) storage.serde = table.storage.serde;
   storage.serde_properties.Override(table.storage.serde_properties);
   table.storage = std::move(storage);
@@ -45,8 +81,18 @@ void Drop(const Environment& environment, const Table& table, bool purge) {
   catalog.RemoveTable(table);
 }
 
+// A column with no mapping finds its cell or field by its name.
+void RefuseRenaming(const Table& table) {
+  if (table.handler.empty()) return;
+  Fail(
+      "the columns of {} cannot be renamed or replaced, since it is STORED BY a handler; define a new EXTERNAL table "
+      "over its data",
+      table.DisplayName());
+}
+
 void Replace(const Environment& environment, const Table& table) {
   CheckColumns(table);
+  RefuseMisspeltProperties(table);
   environment.tables.Catalog().ReplaceTable(table);
 }
 
@@ -54,10 +100,16 @@ void Replace(const Environment& environment, const Table& table) {
 
 void PrepareDefinition(const Environment& environment, Table& table) {
   CheckColumns(table);
+  RefuseMisspeltProperties(table);
   std::string& location = table.storage.location;
-  if (table.handler.empty()) {
+  if (table.temporary && table.OwnsData() && (!location.empty() || !table.handler.empty())) {
+    Fail("a TEMPORARY table with a LOCATION or STORED BY leaves its data behind; say TEMPORARY EXTERNAL");
+  }
+  if (table.temporary && table.handler.empty() && location.empty()) {
+    location = io::Child(io::ResolveLocal(environment.scratch.Path()), UniqueId());
+  } else if (table.handler.empty()) {
     location = location.empty() ? environment.tables.DefaultLocation(table)
-                                : io::Resolve(location, environment.context.settings);
+                                : io::Resolve(location, environment.tables.ContextFor(table).settings);
   }
   environment.tables.ConnectorFor(table).Prepare(table);
 }
@@ -66,7 +118,8 @@ std::optional<Table> NewTable(const Environment& environment, const hiveql::Crea
   Table table = create.table;
   table.database = environment.tables.Database(create.name.database).name;
   table.name = create.name.name;
-  if (environment.tables.Find(create.name)) {
+  if (const std::optional<Table> other = environment.tables.Find(create.name);
+      other && (other->temporary || !table.temporary)) {
     if (create.if_not_exists) return std::nullopt;
     FailAt(create.name.position, "the table {} exists already; DROP it first, or say IF NOT EXISTS",
            table.DisplayName());
@@ -78,7 +131,16 @@ std::optional<Table> NewTable(const Environment& environment, const hiveql::Crea
 void CreateEmpty(const Environment& environment, Table table) {
   PrepareDefinition(environment, table);
   environment.tables.ConnectorFor(table).Create(table);
-  environment.tables.Catalog().AddTable(table);
+  Register(environment, table);
+}
+
+void Register(const Environment& environment, const Table& table) {
+  try {
+    environment.tables.Catalog().AddTable(table);
+  } catch (const Error&) {
+    if (table.handler == kHBaseHandler) environment.tables.ConnectorFor(table).Drop(table, {}, /*purge=*/false);
+    throw;
+  }
 }
 
 void Run(const Environment& environment, const hiveql::DropTable& drop) {
@@ -91,6 +153,7 @@ void Run(const Environment& environment, const hiveql::DropTable& drop) {
 
 void Run(const Environment& environment, const hiveql::AddColumns& add) {
   Table table = environment.tables.Get(add.table);
+  if (add.replace) RefuseRenaming(table);
   if (add.replace) table.columns.clear();
   table.columns.insert(table.columns.end(), add.columns.begin(), add.columns.end());
   Replace(environment, table);
@@ -102,6 +165,7 @@ void Run(const Environment& environment, const hiveql::ChangeColumn& change) {
   if (!index)
     Fail("{} has no column {} to change{}", table.DisplayName(), change.old_name,
          DidYouMean(change.old_name, ColumnNames(table.columns)));
+  if (change.column.name != change.old_name) RefuseRenaming(table);
   table.columns[*index] = change.column;
   Replace(environment, table);
 }
@@ -137,8 +201,11 @@ void Run(const Environment& environment, const hiveql::DropDatabase& drop) {
   catalog::Catalog& catalog = environment.tables.Catalog();
   if (drop.if_exists && !catalog.FindDatabase(drop.name)) return;
   if (drop.cascade && drop.name != catalog::kDefaultDatabase) {
-    for (const std::string& name : catalog.ListTables(drop.name))
-      Drop(environment, environment.tables.Get({drop.name, name}), /*purge=*/false);
+    for (const std::string& name : catalog.ListTables(drop.name)) {
+      // A temporary table may hide a stored one.
+      while (const std::optional<Table> table = catalog.FindTable(drop.name, name))
+        Drop(environment, *table, /*purge=*/false);
+    }
   }
   catalog.RemoveDatabase(drop.name);
 }

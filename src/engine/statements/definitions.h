@@ -11,6 +11,9 @@ void PrepareDefinition(const Environment& environment, Table& table);
 // The table that the statement names and describes, or nothing if IF NOT EXISTS finds it there.
 std::optional<Table> NewTable(const Environment& environment, const hiveql::CreateTable& create);
 
+// Adds a table whose storage has been made to the catalog. If that fails, an HBase table made for it goes again.
+void Register(const Environment& environment, const Table& table);
+
 // For a statement with no AS SELECT.
 void CreateEmpty(const Environment& environment, Table table);
 

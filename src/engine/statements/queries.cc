@@ -17,8 +17,9 @@ namespace {
 
 using hiveql::FailAt;
 
-Analyzer MakeAnalyzer(const Environment& environment) {
-  return Analyzer([&environment](const hiveql::TableName& name) { return environment.tables.Open(name); });
+Analyzer MakeAnalyzer(const Environment& environment, BadValueLog& bad_values) {
+  return {[&environment](const hiveql::TableName& name) { return environment.tables.Open(name); },
+          [&bad_values](const std::string& column) { return bad_values.Listener("", column); }};
 }
 
 void PrintPlan(const Environment& environment, const std::string& headline, Execution& execution) {
@@ -50,6 +51,9 @@ void Store(const Environment& environment, Execution& execution, Relation relati
            connectors::WriteRequest request, bool explain) {
   connectors::Connector& connector = environment.tables.ConnectorFor(table);
   if (const std::optional<size_t> key = connector.KeyColumn(table)) DropSortByKey(relation, *key);
+  if (execution.BadValues().SkipsRows() && request.static_partition.size() < table.partition_columns.size()) {
+    Fail("forager.bad.values=skip cannot serve dynamic partitions; set it to null, or name the partition");
+  }
   execution.Prepare(std::move(relation));
   const std::string target = table.name.empty() ? table.storage.location : table.DisplayName();
   if (explain) {
@@ -92,7 +96,7 @@ Relation AnalyzeInsert(const Environment& environment, BadValueLog& bad_values, 
                        const Table& table, std::span<const std::string> static_partition) {
   const std::vector<Column> columns = table.AllColumns();
   const std::vector<size_t> places = InsertedColumns(insert, table, static_partition.size());
-  Analyzer analyzer = MakeAnalyzer(environment);
+  Analyzer analyzer = MakeAnalyzer(environment, bad_values);
   const auto check_count = [&](size_t count) {
     if (count == places.size()) return;
     std::vector<std::string> names;
@@ -121,7 +125,7 @@ Relation AnalyzeInsert(const Environment& environment, BadValueLog& bad_values, 
 
 void Run(const Environment& environment, const hiveql::Query& query, bool explain) {
   Execution execution(environment, /*stores=*/false);
-  Relation relation = MakeAnalyzer(environment).Analyze(query);
+  Relation relation = MakeAnalyzer(environment, execution.BadValues()).Analyze(query);
   std::vector<Column> columns = relation.Schema();
   execution.Prepare(std::move(relation));
   if (explain) return PrintPlan(environment, "select " + Join(ColumnNames(columns), ", "), execution);
@@ -147,7 +151,7 @@ void Run(const Environment& environment, const hiveql::Insert& insert, bool expl
 
 void Run(const Environment& environment, const hiveql::InsertDirectory& insert, bool explain) {
   Execution execution(environment, /*stores=*/true);
-  Analyzer analyzer = MakeAnalyzer(environment);
+  Analyzer analyzer = MakeAnalyzer(environment, execution.BadValues());
   Relation relation = analyzer.Analyze(insert.query);
   Table folder = {.database = std::string(catalog::kDefaultDatabase), .external = true, .storage = insert.storage};
   std::vector<Scalar> values;
@@ -164,11 +168,11 @@ void Run(const Environment& environment, const hiveql::InsertDirectory& insert, 
 
 void CreateAsSelect(const Environment& environment, Table table, const hiveql::Query& query, bool explain) {
   Execution execution(environment, /*stores=*/true);
-  Relation relation = MakeAnalyzer(environment).Analyze(query);
+  Relation relation = MakeAnalyzer(environment, execution.BadValues()).Analyze(query);
   table.columns = relation.Schema();
   PrepareDefinition(environment, table);
   Store(environment, execution, std::move(relation), table, {.creates_table = true}, explain);
-  if (!explain) environment.tables.Catalog().AddTable(table);
+  if (!explain) Register(environment, table);
 }
 
 }  // namespace forager::engine

@@ -11,6 +11,7 @@
 #include "connectors/files/paths.h"
 #include "engine/statements/partition_specs.h"
 #include "engine/statements/printing.h"
+#include "types/big_decimal.h"
 
 namespace forager::engine {
 namespace {
@@ -62,7 +63,16 @@ std::vector<Partition> Matching(const Table& table, std::vector<Partition> parti
     const size_t column = PartitionColumnOf(table, term);
     if (!term.value) FailAt(term.position, "the partition column {} needs a value here", term.column);
     const Type& type = table.partition_columns[column].type;
-    const std::optional<Constant> bound = files::ParsePartitionValue(PartitionValueOf(table, term), type);
+    const std::string text = PartitionValueOf(table, term);
+    const std::optional<Constant> bound = files::ParsePartitionValue(text, type);
+    // A write would round the value, and put '' among the NULLs. Here that would name rows that were not meant.
+    const std::optional<BigDecimal> number =
+        type.kind == TypeKind::kDecimal ? BigDecimal::Parse(term.value->text) : std::nullopt;
+    if (bound ? number && number->Stripped() != BigDecimal::Parse(text)->Stripped()
+              : term.value->text != kDefaultPartition) {
+      FailAt(term.value->position, "no partition can have this value as its {}; that of NULLs is '{}'", term.column,
+             kDefaultPartition);
+    }
     std::erase_if(partitions, [&](const Partition& partition) {
       return !Holds(files::ParsePartitionValue(partition.values[column], type), term.comparison, bound);
     });
@@ -101,14 +111,23 @@ void Run(const Environment& environment, const hiveql::LoadData& load) {
   const Table table = OpenFiles(environment, load.table, "LOAD DATA");
   const std::vector<std::string> values = WholeSpec(table, load.partition, load.table.position);
   const std::vector<Partition> existing = PartitionsUnder(environment.tables, table, values);
+  const auto format_of = [](const Storage& storage) {
+    return std::tie(storage.input_format, storage.serde, storage.serde_properties);
+  };
+  if (load.overwrite && !existing.empty() && format_of(existing.front().storage) != format_of(table.storage)) {
+    FailAt(load.table.position,
+           "the partition has an earlier format than {}, by which the new files would be misread; DROP it first",
+           table.DisplayName());
+  }
   const files::LoadRequest request = {
-      .source = load.local ? io::ResolveLocal(load.path) : io::Resolve(load.path, environment.context.settings),
+      .source = load.local ? io::ResolveLocal(load.path)
+                           : io::Resolve(load.path, environment.tables.ContextFor(table).settings),
       .keep_source = load.local,
       .overwrite = load.overwrite,
       .target = existing.empty() ? files::NewPartition(table, values) : existing.front(),
       .add_partitions = environment.tables.PartitionAdder(table)};
   files::Guard guard = MakeGuard(environment);
-  for (const io::FileStatus& file : files::LoadFiles(environment.context, guard, table, request)) {
+  for (const io::FileStatus& file : files::LoadFiles(environment.tables.ContextFor(table), guard, table, request)) {
     ++environment.outcome.files;
     environment.outcome.bytes += file.size;
   }
@@ -131,7 +150,7 @@ void Run(const Environment& environment, const hiveql::TruncateTable& truncate) 
   }
   if (table.partition_columns.empty()) partitions.push_back({{}, table.storage});
   files::Guard guard = MakeGuard(environment);
-  files::EmptyFolders(environment.context, guard, table, partitions);
+  files::EmptyFolders(environment.tables.ContextFor(table), guard, table, partitions);
 }
 
 void Run(const Environment& environment, const hiveql::AddPartitions& add) {
@@ -144,7 +163,7 @@ void Run(const Environment& environment, const hiveql::AddPartitions& add) {
   for (const auto& [spec, location] : add.items) {
     Partition partition = files::NewPartition(table, WholeSpec(table, spec, add.table.position));
     if (!location.empty())
-      partition.storage.location = PartitionLocation(table, location, environment.context.settings);
+      partition.storage.location = PartitionLocation(table, location, environment.tables.ContextFor(table).settings);
     if (taken.insert(partition.values).second) {
       added.push_back(std::move(partition));
     } else if (!add.if_not_exists) {
@@ -152,7 +171,7 @@ void Run(const Environment& environment, const hiveql::AddPartitions& add) {
              files::PartitionName(table, partition.values));
     }
   }
-  MakeLocations(environment.context, table, added);
+  MakeLocations(environment.tables.ContextFor(table), table, added);
   environment.tables.Catalog().AddPartitions(table, added);
 }
 
@@ -172,14 +191,14 @@ void Run(const Environment& environment, const hiveql::DropPartitions& drop) {
   }
   files::Guard guard = MakeGuard(environment);
   if (table.OwnsData())
-    files::DropFolders(environment.context, guard, table, dropped, /*whole_table=*/false, drop.purge);
+    files::DropFolders(environment.tables.ContextFor(table), guard, table, dropped, /*whole_table=*/false, drop.purge);
   environment.tables.Catalog().RemovePartitions(table, dropped);
   environment.context.note(fmt::format("dropped {} of {}", Counted(dropped.size(), "partition"), table.DisplayName()));
 }
 
 void Run(const Environment& environment, const hiveql::RepairTable& repair) {
   const Table table = OpenPartitioned(environment, repair.table);
-  const Context& context = environment.context;
+  const Context& context = environment.tables.ContextFor(table);
   catalog::Catalog& catalog = environment.tables.Catalog();
   const std::vector<Partition> known = catalog.ListPartitions(table);
   const std::vector<Partition> lost = files::FindLostPartitions(context, known);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.h"
 #include "formats/bson/item.h"
@@ -15,6 +16,7 @@ namespace {
 
 using Kind = Collection::Kind;
 
+constexpr std::string_view kMetadata = ".metadata.json";
 constexpr std::string_view kBuckets = ".system.buckets.";
 
 Item ParseMetadata(std::string_view metadata) {
@@ -49,33 +51,28 @@ class Folder {
  public:
   Folder(io::FileSystem& files, const std::string& location, const std::vector<io::FileStatus>& found) : files_(files) {
     for (const io::FileStatus& file : found) {
-      const std::string_view name = io::BaseName(file.path);
-      if (const auto stem = WithoutSuffix(name, ".metadata.json")) {
+      if (const auto stem = WithoutSuffix(io::BaseName(file.path), kMetadata))
         entries_[{io::Parent(file.path), std::string(*stem)}].metadata = file;
-        is_dump_ = true;
-      } else if (WithoutSuffix(name, "prelude.json") == "") {
-        is_dump_ = true;
-      } else if (const auto data = WithoutSuffix(name, ".bson"); data && !name.starts_with("part-")) {
-        entries_[{io::Parent(file.path), std::string(WithoutCopyNumber(*data))}].data.push_back(file);
-        is_dump_ = is_dump_ || data == "system.indexes";
-      } else {
-        others_.push_back(file);
-      }
+    }
+    is_dump_ = !entries_.empty();
+    for (const io::FileStatus& file : found) {
+      if (!IsMetadata(file)) Add(file);
     }
     for (const auto& [key, entry] : entries_) collections_.push_back({NameOf(location, key.first, key.second, entry)});
   }
 
   bool IsDump() const { return is_dump_; }
 
-  // Files with other names are archives, or the table's own.
   std::vector<io::FileStatus> Choose(const std::string& location, std::string wanted) {
-    if (collections_.empty()) return others_;
+    if (collections_.empty()) written_.insert(written_.begin(), archives_.begin(), archives_.end());
+    if (collections_.empty()) return written_;
     // A collection's file that was moved or loaded has lost the name of its database.
     const std::string bare = wanted.substr(wanted.find('.') + 1);
     const auto names = [](const std::string& name) {
       return [&name](const Collection& collection) { return Names(name, collection.name); };
     };
-    const bool one_folder = entries_.begin()->first.first == entries_.rbegin()->first.first;
+    const bool one_folder =
+        !entries_.begin()->second.metadata && entries_.begin()->first.first == entries_.rbegin()->first.first;
     if (one_folder && std::ranges::none_of(collections_, names(wanted)) &&
         std::ranges::any_of(collections_, names(bare)))
       wanted = bare;
@@ -86,8 +83,8 @@ class Folder {
     ChooseCollection(location, collections_, collections_[index].name);
     if (entry.data.empty())
       Fail("{} has no .bson file beside it; check that the dump is complete", entry.metadata->path);
-    others_.insert(others_.begin(), entry.data.begin(), entry.data.end());
-    return others_;
+    written_.insert(written_.begin(), entry.data.begin(), entry.data.end());
+    return written_;
   }
 
  private:
@@ -95,6 +92,27 @@ class Folder {
     std::vector<io::FileStatus> data;
     std::optional<io::FileStatus> metadata;
   };
+
+  void Add(const io::FileStatus& file) {
+    const std::string_view name = io::BaseName(file.path);
+    const std::string folder = io::Parent(file.path);
+    const std::optional<std::string_view> stem = WithoutSuffix(name, ".bson");
+    const bool is_prelude = WithoutSuffix(name, "prelude.json") == "";
+    is_dump_ = is_dump_ || is_prelude || stem == "system.indexes";
+    if (stem && entries_.contains({folder, std::string(*stem)})) {
+      std::vector<io::FileStatus>& data = entries_[{folder, std::string(*stem)}].data;
+      if (!data.empty() && WithoutSuffix(io::BaseName(data[0].path), ".bson") == stem) {
+        Fail("{} and {} are two dumps of one collection; give one of them as the location", data[0].path, file.path);
+      }
+      data.push_back(file);
+    } else if (stem && name.starts_with("part-")) {
+      written_.push_back(file);
+    } else if (stem) {
+      entries_[{folder, std::string(WithoutCopyNumber(*stem))}].data.push_back(file);
+    } else if (!is_prelude) {
+      archives_.push_back(file);
+    }
+  }
 
   std::string MetadataOf(const Entry& entry) const {
     if (!entry.metadata) return "";
@@ -119,7 +137,8 @@ class Folder {
   io::FileSystem& files_;
   std::map<std::pair<std::string, std::string>, Entry> entries_;  // by folder and stem
   std::vector<Collection> collections_;                           // in the same order
-  std::vector<io::FileStatus> others_;
+  std::vector<io::FileStatus> written_;                           // by statements
+  std::vector<io::FileStatus> archives_;                          // or any other files
   bool is_dump_ = false;
 };
 
@@ -135,6 +154,8 @@ void RefuseHiddenCollections(io::FileSystem& files, const std::string& location,
 }
 
 }  // namespace
+
+bool IsMetadata(const io::FileStatus& file) { return WithoutSuffix(file.path, kMetadata).has_value(); }
 
 Kind KindOf(std::string_view metadata) {
   const Item parsed = WithContext("a collection's metadata", [&] { return ParseMetadata(metadata); });
@@ -173,8 +194,13 @@ const Collection& ChooseCollection(std::string_view dump, std::span<const Collec
 
 std::vector<io::FileStatus> ChooseFiles(io::FileSystem& files, const std::string& location,
                                         std::vector<io::FileStatus> found, const std::string& wanted) {
-  const bool has_data = std::ranges::any_of(found, [](auto& file) { return !WithoutSuffix(file.path, ".json"); });
-  if (!has_data || wanted.find("._") != std::string::npos) RefuseHiddenCollections(files, location, wanted);
+  std::set<std::string> folders = {location};
+  for (const io::FileStatus& file : found) {
+    if (IsMetadata(file)) folders.insert(io::Parent(file.path));
+    if (file.size == 0 && (file.path.ends_with(".gz") || file.path.ends_with(".archive")))
+      Fail("{} is empty; check that the dump is complete", file.path);
+  }
+  for (const std::string& folder : folders) RefuseHiddenCollections(files, folder, wanted);
   Folder folder(files, location, found);
   return folder.IsDump() || !wanted.empty() ? folder.Choose(location, wanted) : found;
 }

@@ -18,6 +18,9 @@ struct Collection {
   Kind kind = Kind::kPlain;
 };
 
+// Whether it is a NAME.metadata.json.
+bool IsMetadata(const io::FileStatus& file);
+
 // By the text of a collection's metadata.
 Collection::Kind KindOf(std::string_view metadata);
 

@@ -82,10 +82,14 @@ class DumpWriter : public FileWriter {
   void Write(DataChunk& rows) override {
     constexpr size_t kFlushBytes = 1 << 20;
     encoder_.Bind(rows);
-    for (size_t row = 0; row < rows.size(); ++row) {
-      encoder_.AppendDocument(row, plain_);
-      if (plain_.size() >= kFlushBytes) Flush();
+    const size_t before = plain_.size();
+    try {
+      for (size_t row = 0; row < rows.size(); ++row) encoder_.AppendDocument(row, plain_);
+    } catch (const RefusedRow&) {
+      plain_.resize(before);
+      throw;
     }
+    if (plain_.size() >= kFlushBytes) Flush();
   }
 
   uint64_t Size() const override { return size_ + plain_.size(); }

@@ -38,6 +38,10 @@ Binding Attach(const Place& place, Node& base) {
   Node* node = &base;
   for (const Step& step : place.path) {
     if (!node->IsDocument()) break;
+    if (node->place == nullptr && node != &base && step.key.size() < 4 &&
+        step.key.find_first_not_of("0123456789") == std::string::npos) {
+      Fail("{} is mapped to one item of an array, so the table cannot be written", place.name);
+    }
     const auto child = std::ranges::find(node->children, step.key, &Node::key);
     node = child != node->children.end() ? &*child : &node->children.emplace_back(Node{step.key});
   }
@@ -96,15 +100,46 @@ class Encoder::State {
   }
 
   // A plain $set cannot reach into a field that is null. A pipeline can, but is slower and needs MongoDB 4.2.
-  Tag AppendUpdate(size_t row, std::string& out) {
+  Tag AppendUpdate(size_t row, bool gives_id, std::string& out) {
+    const Node& id = root_.children.front();
+    gives_id = gives_id && id.key == "_id" && HasValue(id, row);
+    const auto document = [&](std::string_view key, auto write) {
+      Named(Tag::kDocument, key, [&] { Enclosed(write); });
+    };
+    const auto changes = [&] { Named(Tag::kDocument, "$set", [&] { Changes(root_, row); }); };
+    const auto old_or_new_id = [&] {
+      Named(Tag::kString, "0", [&] { AppendString(*out_, "$_id"); });
+      document("1", [&] { Field("$literal", id, row); });
+    };
     Refusing(row, out, [&] {
-      const auto stage = [&] { Enclosed([&] { Named(Tag::kDocument, "$set", [&] { Changes(root_, row); }); }); };
-      needs_pipeline_ ? Enclosed([&] { Named(Tag::kDocument, "0", stage); }) : stage();
+      Enclosed([&] {
+        needs_pipeline_ ? document("0", changes) : changes();
+        if (gives_id && !needs_pipeline_) document("$setOnInsert", [&] { Field("_id", id, row); });
+        if (!gives_id || !needs_pipeline_) return;
+        document("1", [&] {
+          document("$set",
+                   [&] { document("_id", [&] { Named(Tag::kArray, "$ifNull", [&] { Enclosed(old_or_new_id); }); }); });
+        });
+      });
     });
     return needs_pipeline_ ? Tag::kArray : Tag::kDocument;
   }
 
+  std::vector<std::string> NestedPaths() const {
+    std::vector<std::string> paths;
+    AddNestedPaths(root_, "", paths);
+    return paths;
+  }
+
  private:
+  static void AddNestedPaths(const Node& node, const std::string& prefix, std::vector<std::string>& paths) {
+    for (const Node& child : node.children) {
+      if (!child.IsDocument() || child.key == "_id") continue;
+      paths.push_back(prefix + child.key);
+      AddNestedPaths(child, prefix + child.key + ".", paths);
+    }
+  }
+
   template <typename Write>
   void Refusing(size_t row, std::string& out, Write write) {
     out_ = &out;
@@ -275,6 +310,7 @@ class Encoder::State {
     }
     if (place.form == Form::kObjectId) return Parsed(place, text, Item::ObjectId(text), "an ObjectId");
     if (place.form == Form::kUuid) return Parsed(place, text, Item::Uuid(text), "a UUID");
+    if (place.form == Form::kDecimal) return Parsed(place, text, Item::Decimal(text), "a Decimal128");
     if (place.form == Form::kJson) return Json(place, text);
     if (place.form == Form::kObjectIdIfHex && text == ToLower(text)) {
       if (const std::optional<Item> id = Item::ObjectId(text)) return Put(*id);
@@ -303,6 +339,9 @@ Encoder::~Encoder() = default;
 
 void Encoder::Bind(DataChunk& rows) { state_->Bind(rows); }
 void Encoder::AppendDocument(size_t row, std::string& out) { state_->AppendDocument(row, out); }
-Tag Encoder::AppendUpdate(size_t row, std::string& out) { return state_->AppendUpdate(row, out); }
+Tag Encoder::AppendUpdate(size_t row, bool gives_id, std::string& out) {
+  return state_->AppendUpdate(row, gives_id, out);
+}
+std::vector<std::string> Encoder::NestedPaths() const { return state_->NestedPaths(); }
 
 }  // namespace forager::formats::bson

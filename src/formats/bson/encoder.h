@@ -27,7 +27,11 @@ class Encoder {
 
   // Appends the value of an update that sets the row's fields, but for `_id`, and leaves all others, at any depth.
   // Returns its tag: a document, or an array for a pipeline. Throws RefusedRow.
-  Tag AppendUpdate(size_t row, std::string& out);
+  // With `gives_id`, a document that it inserts gets the row's `_id`.
+  Tag AppendUpdate(size_t row, bool gives_id, std::string& out);
+
+  // The documents that an update reaches into. Where one is an array, it would change every item.
+  std::vector<std::string> NestedPaths() const;
 
  private:
   class State;

@@ -1,5 +1,6 @@
 #include "formats/bson/item.h"
 
+#include <absl/strings/str_replace.h>
 #include <bson/bson.h>
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 #include <charconv>
 
 #include "base/text.h"
+#include "types/scalars.h"
+#include "types/zones.h"
 
 namespace forager::formats::bson {
 namespace {
@@ -42,17 +45,23 @@ std::string TakeString(std::string_view& rest) {
 
 std::string TakeWord(std::string_view& rest) {
   constexpr std::pair<std::string_view, std::string_view> kConstructors[] = {
-      {"ObjectId", "$oid"}, {"ISODate", "$date"}, {"NumberLong", "$numberLong"}, {"NumberDecimal", "$numberDecimal"}};
-  const std::string word(rest.substr(0, std::max<size_t>(rest.find_first_of(" \t\r\n:,(){}[]\"'"), 1)));
+      {"ObjectId", "$oid"},        {"ISODate", "$date"}, {"NumberLong", "$numberLong"},
+      {"NumberInt", "$numberInt"}, {"Date", "$date"},    {"NumberDecimal", "$numberDecimal"}};
+  std::string word(rest.substr(0, std::max<size_t>(rest.find_first_of(" \t\r\n:,(){}[]\"'"), 1)));
   rest.remove_prefix(word.size());
   if (Trim(rest).starts_with(':')) return '"' + word + '"';
+  if (word == "new") return "";
   for (const auto& [name, key] : kConstructors) {
     const size_t end = rest.find(')');
     if (word != name || !rest.starts_with('(') || end == std::string_view::npos) continue;
     std::string argument(Trim(rest.substr(1, end - 1)));
     std::erase_if(argument, [](char c) { return c == '"' || c == '\''; });
-    if (key == "$date" && argument.find('T') == std::string::npos) argument += "T00:00:00Z";
     rest.remove_prefix(end + 1);
+    if (key == "$date") {
+      const std::optional<Int128> instant = ParseInstant(argument) ? ParseInstant(argument) : ParseTimestamp(argument);
+      if (instant) argument = std::to_string(static_cast<int64_t>(FloorDivide(*instant, kNanosPerMilli)));
+      return fmt::format(R"({{"$date":{{"$numberLong":"{}"}}}})", argument);
+    }
     return fmt::format(R"({{"{}":"{}"}})", key, argument);
   }
   return word;
@@ -120,6 +129,18 @@ Item Item::FromJson(std::string_view json) {
   bson_destroy(&parsed);
   if (!is_one) Fail("{} is not one JSON value", Quote(json));
   return item;
+}
+
+// libbson takes these two operators for parts of its old forms of values, so they pass it under other names.
+Item Item::FromQuery(std::string_view lenient) {
+  std::string json = StrictJson(lenient);
+  const bool has_binary = json.find(R"("$binary":")") != std::string::npos;
+  absl::StrReplaceAll({{R"("$regex":)", R"("\u001Fregex":)"}, {has_binary ? "" : R"("$type":)", R"("\u001Ftype":)"}},
+                      &json);
+  Item query = FromJson(json);
+  absl::StrReplaceAll({{"\x1Fregex", "$regex"}, {"\x1Ftype", "$type"}}, &query.bytes);
+  if (query.tag != Tag::kDocument) Fail("{} is not a JSON object", Quote(lenient));
+  return query;
 }
 
 std::string StrictJson(std::string_view lenient) {

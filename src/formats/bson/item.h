@@ -72,6 +72,9 @@ struct Item {
   // Any value in Extended JSON. Throws an Error.
   static Item FromJson(std::string_view json);
 
+  // A filter or an order, in what StrictJson() takes. Throws an Error.
+  static Item FromQuery(std::string_view lenient);
+
   Value View() const { return {tag, bytes}; }
 
   Tag tag = Tag::kNull;
@@ -79,7 +82,8 @@ struct Item {
 };
 
 // Turns the JSON of MongoDB's shell and Java driver into JSON proper: it allows single quotes, bare keys, line breaks
-// in strings, a comma after the last item, and ObjectId("..."), ISODate("...") and NumberLong(...).
+// in strings, a comma after the last item, and ObjectId("..."), ISODate("..."), new Date(...) and NumberLong(...) with
+// its kin.
 std::string StrictJson(std::string_view lenient);
 
 }  // namespace forager::formats::bson

@@ -44,13 +44,16 @@ bool StartsWith(const Path& path, const Path& start) {
 }
 
 Form ParseForm(const Place& place, std::string_view word) {
-  constexpr std::pair<std::string_view, Form> kForms[] = {
-      {"string", Form::kText}, {"objectId", Form::kObjectId}, {"uuid", Form::kUuid}, {"json", Form::kJson}};
+  constexpr std::pair<std::string_view, Form> kForms[] = {{"string", Form::kText},
+                                                          {"objectId", Form::kObjectId},
+                                                          {"uuid", Form::kUuid},
+                                                          {"decimal", Form::kDecimal},
+                                                          {"json", Form::kJson}};
   if (!place.type.IsText()) Fail("{} names {}, which is not a STRING", kTypesProperty, place.name);
   for (const auto& [name, form] : kForms) {
     if (EqualsIgnoreCase(name, Trim(word))) return form;
   }
-  Fail("{} gives {} the type {}; use objectId, uuid, json or string", kTypesProperty, place.name, Quote(word));
+  Fail("{} gives {} the type {}; use objectId, uuid, decimal, json or string", kTypesProperty, place.name, Quote(word));
 }
 
 class Placer {
@@ -167,6 +170,9 @@ void ImitatePlace(Place& place, const std::vector<Value>& bases) {
   if (place.type.IsText() && place.form == Form::kText && std::ranges::count(values, Tag::kObjectId, &Value::tag) > 0) {
     place.form = Form::kObjectIdIfHex;
   }
+  const auto is_uuid = [](Value value) { return value.tag == Tag::kBinary && value.Subtype() == kUuidSubtype; };
+  if (place.type.IsText() && place.form == Form::kText && !values.empty() && std::ranges::all_of(values, is_uuid))
+    place.form = Form::kUuid;
   std::vector<Value> items;
   for (const Value value : values) {
     if (value.HasFields()) ForEachField(value, [&](std::string_view, Value item) { items.push_back(item); });

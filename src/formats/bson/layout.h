@@ -26,6 +26,7 @@ enum class Form {
   kText,
   kObjectId,
   kUuid,
+  kDecimal,
   kJson,
   kObjectIdIfHex,  // and otherwise a string
 };
@@ -46,7 +47,7 @@ struct Layout {
   static Layout Of(const std::vector<Column>& columns, const Settings& properties);
 
   // Has writes follow the documents that a collection already holds, where the table leaves it open: their letter case,
-  // and their ObjectIds.
+  // their ObjectIds and their UUIDs.
   void Imitate(const std::vector<std::string>& documents);
 
   std::vector<Place> columns;

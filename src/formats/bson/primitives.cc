@@ -139,14 +139,4 @@ std::string ExplainMisfit(Value value, const Type& type) {
                      Advice(value, type));
 }
 
-std::optional<Int128> ParseInstant(std::string_view text) {
-  constexpr size_t kDateSize = 10;
-  const size_t offset = text.find_first_of("Z+-", kDateSize);
-  if (offset == std::string_view::npos) return std::nullopt;
-  const std::optional<Int128> wall_clock = ParseTimestamp(text.substr(0, offset));
-  if (!wall_clock || (text[offset] == 'Z' && offset + 1 < text.size())) return std::nullopt;
-  const std::optional<absl::TimeZone> zone = TryZone(std::string(text.substr(offset)));
-  return zone ? std::optional(ToInstant(*wall_clock, *zone)) : std::nullopt;
-}
-
 }  // namespace forager::formats::bson

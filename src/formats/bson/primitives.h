@@ -22,7 +22,4 @@ bool StoreParsed(std::string_view text, const Type& type, absl::TimeZone zone, V
 // The words for BadValue::problem.
 std::string ExplainMisfit(Value value, const Type& type);
 
-// An instant, if `text` is ISO 8601 with an offset.
-std::optional<Int128> ParseInstant(std::string_view text);
-
 }  // namespace forager::formats::bson

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/error.h"
+#include "base/text.h"
 #include "formats/columnar/convert.h"
 #include "formats/encodings/map_keys.h"
 
@@ -45,14 +47,38 @@ bool MayCompare(const Summary& summary, Kind kind, const Constant& value) {
 Projection::Projection(const Type& stored, std::span<const Column> columns, const ReadRequest& request,
                        Matching matching)
     : stored_(stored), columns_(columns), request_(request), matching_(matching) {
+  if (matching_.columns_by_name) CheckNames();
   for (const size_t index : request.columns) {
     auto& source = sources_.emplace_back();
-    if (const auto column = MatchField(stored, index, columns[index].name, matching.columns_by_name)) {
+    if (const auto column = MatchField(stored, index, columns[index].name, matching_.columns_by_name)) {
       source.emplace(*column, ColumnAdapter(stored.children[*column], columns[index], matching));
       needed_.push_back(*column);
     }
   }
   std::ranges::sort(needed_);
+}
+
+void Projection::CheckNames() {
+  const std::vector<std::string>& names = stored_.field_names;
+  if (std::ranges::all_of(names, [](const std::string& name) { return name.starts_with("_col"); })) {
+    matching_.columns_by_name = false;
+    return;
+  }
+  constexpr std::string_view kAdvice =
+      "'orc.force.positional.evolution' or 'parquet.column.index.access' matches columns by position";
+  std::vector<bool> used(names.size());
+  for (const Column& column : columns_) {
+    if (const auto index = MatchField(stored_, 0, column.name, /*by_name=*/true)) used[*index] = true;
+  }
+  if (std::ranges::count(used, true) == 0) {
+    Fail("it has none of the table's columns, but {}; the table property {}", Quote(Join(names, ", "), 200), kAdvice);
+  }
+  for (const size_t index : request_.columns) {
+    if (index >= names.size() || used[index] || MatchField(stored_, 0, columns_[index].name, /*by_name=*/true))
+      continue;
+    remark_ = fmt::format("the file has {} in the place of {}, which reads as NULL; the table property {}",
+                          names[index], columns_[index].name, kAdvice);
+  }
 }
 
 void Projection::Fill(Batch& batch, size_t count, uint64_t position,
@@ -70,6 +96,7 @@ void Projection::Fill(Batch& batch, size_t count, uint64_t position,
   }
   std::iota(batch.positions.begin(), batch.positions.begin() + count, position);
   batch.columns.SetCardinality(count);
+  batch.remark = std::exchange(remark_, {});
 }
 
 bool Projection::MayMatch(const Predicate& predicate, const Summarize& summarize) const {

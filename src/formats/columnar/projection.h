@@ -47,6 +47,8 @@ class Projection {
     ColumnAdapter adapter;
   };
 
+  // Columns that have no names of their own go by position.
+  void CheckNames();
   bool MayMatch(const Predicate& predicate, const Summarize& summarize) const;
   Summary SummaryFor(const Predicate& comparison, const Summarize& summarize) const;
 
@@ -56,6 +58,7 @@ class Projection {
   Matching matching_;
   std::vector<std::optional<Source>> sources_;  // for each column asked for; nothing if the file lacks it
   std::vector<size_t> needed_;
+  std::string remark_;
 };
 
 // How many rows to a batch, of `rows` that take about `bytes` in memory: wide rows come in smaller batches.

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "formats/encodings/text_primitives.h"
 #include "types/batch.h"
+#include "types/big_decimal.h"
 #include "types/scalars.h"
 #include "types/vectors.h"
 
@@ -38,30 +39,10 @@ bool IsMinimal(std::string_view number) {
   return static_cast<int8_t>(number[0]) != static_cast<int8_t>(number[1]) >> 7;
 }
 
-// By long division, for the numbers that 128 bits cannot hold.
-std::string DecimalDigits(std::string number) {
-  const bool negative = static_cast<int8_t>(number.front()) < 0;
-  bool carry = true;
-  for (auto byte = number.rbegin(); negative && byte != number.rend(); ++byte) {
-    *byte = static_cast<char>(~*byte + (carry ? 1 : 0));
-    carry = carry && *byte == 0;
-  }
-  std::string digits;
-  while (number.find_first_not_of('\0') != std::string::npos) {
-    int remainder = 0;
-    for (char& byte : number) {
-      remainder = remainder << 8 | static_cast<uint8_t>(byte);
-      byte = static_cast<char>(remainder / 10);
-      remainder %= 10;
-    }
-    digits.push_back(static_cast<char>('0' + remainder));
-  }
-  return (negative ? "-0" : "0") + std::string(digits.rbegin(), digits.rend());
-}
-
 std::optional<Int128> ToDecimal(std::string_view number, int scale, const Type& type) {
   if (number.size() >= sizeof(Int128) || scale < 0 || scale > kMaxDecimalPrecision) {
-    return ParseDecimal(fmt::format("{}E{}", DecimalDigits(std::string(number)), -scale), type.precision, type.scale);
+    const std::optional<BigDecimal> wide = BigDecimal::FromBytes(number, scale);
+    return wide ? ParseDecimal(wide->Text(), type.precision, type.scale) : std::nullopt;
   }
   Int128 unscaled = static_cast<int8_t>(number.front()) < 0 ? -1 : 0;
   for (const char byte : number) unscaled = unscaled << 8 | static_cast<uint8_t>(byte);

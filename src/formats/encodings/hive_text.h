@@ -39,6 +39,8 @@ struct TextOptions {
   // The cells are HBase's. NULL parts are then written empty wherever that reads back as NULL, a NULL map value is its
   // key alone, and the advice for raw bytes is to map the column with #b.
   bool in_hbase = false;
+  // They are row keys, in which any other NULL part is refused: its bytes would make another row than Hive's.
+  bool in_row_key = false;
 };
 
 // The level of a table's column, and of the values of a map that stands for an HBase family.

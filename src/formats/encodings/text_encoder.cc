@@ -134,6 +134,8 @@ class ValueWriter {
   void AppendPart(std::string& out, size_t row) {
     if (!IsNull(*values_, row)) return Append(out, row);
     const bool empty_is_null = type_.IsPrimitive() && !type_.IsText() && type_.kind != TypeKind::kBinary;
+    if (options_.in_row_key && !empty_is_null)
+      Fail("has a NULL part, which Hive would store as an empty one; give it a value with coalesce");
     if (!options_.in_hbase || !empty_is_null) out.append(options_.null_format);
   }
 

@@ -17,10 +17,23 @@ size_t LineCount(const Settings& properties, std::string_view name, int64_t most
   return count;
 }
 
+// A header may spell names as no column can.
+FormatOptions WithHeaderNames(FormatOptions options) {
+  const std::optional<std::string> header = options.properties.Find("forager.header.names");
+  if (!header) return options;
+  const std::vector<std::string_view> names = SplitAt(*header, '\n');
+  if (names.size() != options.columns.size()) {
+    Fail("forager.header.names has {}, but the table has {}", Counted(names.size(), "line"),
+         Counted(options.columns.size(), "column"));
+  }
+  for (size_t i = 0; i < names.size(); ++i) options.columns[i].name = names[i];
+  return options;
+}
+
 class LinesFormat : public FileFormat {
  public:
   explicit LinesFormat(const FormatOptions& options)
-      : layout_{MakeRowSerde(options, Framing::kLines),
+      : layout_{MakeRowSerde(WithHeaderNames(options), Framing::kLines),
                 LineCount(options.properties, "skip.header.line.count", kMostHeaderLines),
                 LineCount(options.properties, "skip.footer.line.count", kMostFooterLines)},
         settings_(options.settings) {

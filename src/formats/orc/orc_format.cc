@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "formats/columnar/indexed_file.h"
 #include "formats/orc/reader.h"
+#include "formats/orc/schema.h"
+#include "formats/orc/source.h"
 #include "formats/orc/writer.h"
 #include "types/storage_classes.h"
 
@@ -30,6 +32,11 @@ class OrcFormat : public FileFormat {
 
   std::unique_ptr<FileWriter> Write(std::unique_ptr<io::OutputStream> out, uint64_t memory) const override {
     return WriteOrc(std::move(out), columns_, settings_, memory);
+  }
+
+  std::optional<Type> StoredRow(io::FileSystem& files, const io::FileStatus& file) const override {
+    const OrcSource source(files, file);
+    return FromOrcType(source.Reader().getType());
   }
 
   std::string Extension() const override { return ""; }

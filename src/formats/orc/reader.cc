@@ -18,19 +18,6 @@ bool IsAcid(const Type& row) {
   return std::ranges::equal(row.field_names, kNames, EqualsIgnoreCase);
 }
 
-// Hive 3 matches columns by name and Hive 4 by position. Position serves renamed columns and files whose columns are
-// called _col0, _col1..., so it counts unless it goes against a name.
-bool MatchByName(const Type& row, std::span<const Column> columns, const Settings& settings) {
-  constexpr std::string_view kSetting = "orc.force.positional.evolution";
-  const auto is_unnamed = [](const std::string& name) { return name.starts_with("_col"); };
-  if (std::ranges::all_of(row.field_names, is_unnamed)) return false;
-  if (settings.Has(kSetting)) return !settings.GetBool(kSetting, false);
-  for (size_t i = 0; i < columns.size(); ++i) {
-    if (MatchField(row, i, columns[i].name, true).value_or(i) != i) return true;
-  }
-  return false;
-}
-
 class OrcReader : public SectionReader {
  public:
   OrcReader(io::FileSystem& files, const io::FileStatus& file)
@@ -48,7 +35,7 @@ class OrcReader : public SectionReader {
            File().path);
     }
     hybrid_ = source_.IsHybrid().value_or(!settings.GetBool("orc.proleptic.gregorian.default", true));
-    const Matching matching{MatchByName(row_type_, columns, settings), true, true};
+    const Matching matching{!settings.GetBool("orc.force.positional.evolution", false), true, true};
     WithContext(File().path, [&] { projection_.emplace(row_type_, columns, request, matching); });
   }
 

@@ -1,5 +1,7 @@
 #include "formats/columnar/indexed_file.h"
 #include "formats/parquet/reader.h"
+#include "formats/parquet/schema.h"
+#include "formats/parquet/source.h"
 #include "formats/parquet/writer.h"
 #include "formats/parquet_format.h"
 
@@ -32,6 +34,11 @@ class ParquetFormat : public FileFormat {
 
   std::unique_ptr<FileWriter> Write(std::unique_ptr<io::OutputStream> out, uint64_t memory) const override {
     return WriteParquet(std::move(out), columns_, settings_, memory);
+  }
+
+  std::optional<Type> StoredRow(io::FileSystem& files, const io::FileStatus& file) const override {
+    ParquetSource source(files, file);
+    return FromParquetSchema(*source.Reader().metadata()->schema()).type;
   }
 
   std::string Extension() const override { return ""; }

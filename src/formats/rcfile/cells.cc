@@ -96,8 +96,10 @@ class Trial {
           *text_misfit_, *binary_misfit_, kColumnarSerDe, kLazyBinaryColumnarSerDe);
     }
     if (!IsOpen()) return text_misfit_ ? binary_ : text_;
-    return table_.preferred.value_or(has_null_format_ ? Cells::kText : Cells::kBinary) == Cells::kText ? text_
-                                                                                                       : binary_;
+    CellLayout layout =
+        table_.preferred.value_or(has_null_format_ ? Cells::kText : Cells::kBinary) == Cells::kText ? text_ : binary_;
+    layout.guessed = !table_.preferred && !has_null_format_;
+    return layout;
   }
 
  private:
@@ -154,9 +156,11 @@ Settings RecordLayout(const RcTable& table) {
   return metadata;
 }
 
+bool RecordsLayout(SyncedFile& file) { return file.Header().metadata.Has(kCellsKey); }
+
 CellLayout FindLayout(SyncedFile& file, const RcTable& table) {
   const Settings& metadata = file.Header().metadata;
-  if (metadata.Has(kCellsKey))
+  if (RecordsLayout(file))
     return Reading(file.File().path, "header", 0, [&] { return RecordedLayout(metadata, table); });
   return table.declared == Cells::kText ? CellLayout{Cells::kText, TypesOf(table)} : DetectLayout(file, table);
 }

@@ -30,12 +30,16 @@ struct CellLayout {
   Cells cells = Cells::kBinary;
   // To decode each of the table's columns as. A binary cell changes with its type, which may have been widened since.
   std::vector<Type> types;
+  bool guessed = false;  // its cells fit both encodings, and no setting prefers one
 
   std::unique_ptr<Decoder> NewDecoder(const RcTable& table, size_t column) const;
 };
 
 // The header's metadata for a new file.
 Settings RecordLayout(const RcTable& table);
+
+// Whether the file has that metadata.
+bool RecordsLayout(SyncedFile& file);
 
 // May read the file's first row group. Throws an Error if that fits the table in neither encoding.
 CellLayout FindLayout(SyncedFile& file, const RcTable& table);

@@ -18,6 +18,7 @@ class RcRows : public BatchReader {
          const std::vector<size_t>& columns)
       : range_(file, begin, end, "row group"), group_(file, columns) {
     for (const size_t column : columns) {
+      doubtful_ = doubtful_ || (layout.guessed && !table.columns[column].type.IsText());
       columns_.push_back(
           {layout.NewDecoder(table, column), ColumnAdapter(layout.types[column], table.columns[column], {})});
     }
@@ -34,6 +35,10 @@ class RcRows : public BatchReader {
     std::iota(batch.positions.begin(), batch.positions.begin() + std::ssize(cells_), rows_);
     rows_ += cells_.size();
     left_ -= cells_.size();
+    if (doubtful_)
+      batch.remark =
+          "the cells fit both of RCFile's encodings, and are read as binary; if they are text, say so with ROW FORMAT "
+          "SERDE";
     return true;
   }
 
@@ -62,12 +67,30 @@ class RcRows : public BatchReader {
   std::vector<std::string_view> cells_;
   uint64_t left_ = 0;  // in the row group
   uint64_t rows_ = 0;
+  bool doubtful_ = false;
+};
+
+// The encodings that the files of each folder show, for those among them that fit both. Thread-safe.
+class Neighbours {
+ public:
+  std::optional<Cells> CellsIn(const std::string& folder, io::FileSystem& files, const RcTable& table) {
+    const std::lock_guard lock(mutex_);
+    if (!known_.contains(folder)) known_[folder] = Survey(files.List(folder), files, table);
+    return known_[folder];
+  }
+
+ private:
+  static std::optional<Cells> Survey(std::vector<io::FileStatus> entries, io::FileSystem& files, const RcTable& table);
+
+  std::mutex mutex_;
+  std::map<std::string, std::optional<Cells>> known_;
 };
 
 class RcFile : public SyncedFile {
  public:
-  RcFile(io::FileSystem& files, const io::FileStatus& file, const RcTable& table, const ReadRequest& request)
-      : SyncedFile(files, file, SyncedKind::kRcFile), table_(table), request_(request) {}
+  RcFile(io::FileSystem& files, const io::FileStatus& file, const RcTable& table, const ReadRequest& request,
+         Neighbours& neighbours)
+      : SyncedFile(files, file, SyncedKind::kRcFile), table_(table), request_(request), neighbours_(neighbours) {}
 
   std::unique_ptr<BatchReader> Open(uint64_t begin, uint64_t end) override {
     return std::make_unique<RcRows>(*this, begin, end, table_, Layout(), request_.columns);
@@ -76,15 +99,44 @@ class RcFile : public SyncedFile {
  private:
   const CellLayout& Layout() {
     const std::lock_guard lock(mutex_);
-    if (!layout_) layout_ = request_.columns.empty() ? CellLayout{} : FindLayout(*this, table_);
-    return *layout_;
+    if (layout_) return *layout_;
+    CellLayout layout = request_.columns.empty() ? CellLayout{} : FindLayout(*this, table_);
+    if (const auto cells =
+            layout.guessed ? neighbours_.CellsIn(io::Parent(File().path), Files(), table_) : std::nullopt) {
+      RcTable settled = table_;
+      settled.preferred = cells;
+      layout = FindLayout(*this, settled);
+    }
+    return layout_.emplace(std::move(layout));
   }
 
   const RcTable& table_;
   const ReadRequest& request_;
+  Neighbours& neighbours_;
   std::mutex mutex_;
   std::optional<CellLayout> layout_;
 };
+
+std::optional<Cells> Neighbours::Survey(std::vector<io::FileStatus> entries, io::FileSystem& files,
+                                        const RcTable& table) {
+  constexpr size_t kMostTried = 8;
+  std::erase_if(entries, [](const io::FileStatus& entry) {
+    return entry.is_folder || entry.size == 0 || io::BaseName(entry.path).find_first_of("._") == 0;
+  });
+  std::ranges::stable_sort(entries, std::greater(), &io::FileStatus::size);
+  const ReadRequest request;
+  Neighbours none;
+  for (const io::FileStatus& entry : std::span(entries).first(std::min(entries.size(), kMostTried))) {
+    try {
+      RcFile file(files, entry, table, request, none);
+      if (RecordsLayout(file)) continue;
+      if (const CellLayout layout = FindLayout(file, table); !layout.guessed) return layout.cells;
+    } catch (const Error&) {
+      continue;  // It fails in its own turn, if it is the table's.
+    }
+  }
+  return std::nullopt;
+}
 
 class RcWriter : public FileWriter {
  public:
@@ -138,7 +190,7 @@ class RcFormat : public FileFormat {
 
   std::unique_ptr<FileReader> Read(io::FileSystem& files, const io::FileStatus& file,
                                    const ReadRequest& request) const override {
-    return std::make_unique<RcFile>(files, file, table_, request);
+    return std::make_unique<RcFile>(files, file, table_, request, neighbours_);
   }
 
   std::unique_ptr<FileWriter> Write(std::unique_ptr<io::OutputStream> out, uint64_t memory) const override {
@@ -152,6 +204,7 @@ class RcFormat : public FileFormat {
  private:
   RcTable table_;
   Settings settings_;
+  mutable Neighbours neighbours_;
 };
 
 }  // namespace

@@ -9,11 +9,15 @@
 namespace forager::formats {
 namespace {
 
-// In the order of TypeKind.
-constexpr std::string_view kWords[] = {"void",      "boolean", "tinyint", "smallint", "int",      "bigint", "decimal",
-                                       "float",     "double",  "string",  "varchar",  "char",     "binary", "date",
-                                       "timestamp", "array",   "map",     "struct",   "uniontype"};
 constexpr int kDeepest = 1000;
+
+std::optional<TypeKind> KindNamed(std::string_view word) {
+  for (uint8_t number = 0; number <= static_cast<uint8_t>(TypeKind::kUnion); ++number) {
+    const std::string name = Type{TypeKind{number}}.Name();
+    if (name.substr(0, name.find_first_of("<>(")) == word) return TypeKind{number};
+  }
+  return std::nullopt;
+}
 
 class TypeParser {
  public:
@@ -29,10 +33,11 @@ class TypeParser {
  private:
   Type One(int depth) {
     Accept(':');
-    const auto* word = std::ranges::find(kWords, rest_.substr(0, rest_.find_first_of("<>(,")));
-    Require(word != std::end(kWords) && depth < kDeepest);
-    rest_.remove_prefix(word->size());
-    Type type{.kind = static_cast<TypeKind>(word - std::begin(kWords))};
+    const std::string_view word = rest_.substr(0, rest_.find_first_of("<>(,"));
+    const std::optional<TypeKind> kind = KindNamed(word);
+    Require(kind && depth < kDeepest);
+    rest_.remove_prefix(word.size());
+    Type type{*kind};
     if (type.kind == TypeKind::kDecimal) {
       type.precision = Number('(');
       type.scale = Number(',');

@@ -100,7 +100,7 @@ class CharsetSerde : public RowSerde {
  public:
   CharsetSerde(std::unique_ptr<RowSerde> serde, std::vector<Column> columns, std::string charset)
       : serde_(std::move(serde)), columns_(std::move(columns)), charset_(std::move(charset)) {
-    if (!Converter::From(charset_).KeepsAscii()) {
+    if (!WithContext("serialization.encoding", [&] { return Converter::From(charset_); }).KeepsAscii()) {
       Fail("serialization.encoding is {}, which does not extend ASCII; convert the files to UTF-8", Quote(charset_));
     }
   }

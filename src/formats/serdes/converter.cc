@@ -19,7 +19,7 @@ constexpr size_t kLongestCharacter = 4;
 iconv_t Open(const std::string& charset, bool from_utf8) {
   iconv_t handle = from_utf8 ? iconv_open(charset.c_str(), "UTF-8") : iconv_open("UTF-8", charset.c_str());
   if (reinterpret_cast<intptr_t>(handle) != -1) return handle;
-  Fail("serialization.encoding is {}; set it to a charset such as UTF-8, GBK or ISO-8859-1", Quote(charset));
+  Fail("the charset {} is unknown; use one such as UTF-8, GBK or ISO-8859-1", Quote(charset));
 }
 
 bool IsAscii(char c) { return static_cast<uint8_t>(c) < 0x80; }

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "base/cancel.h"
 #include "hbase/client/router.h"
 #include "hbase/client/wire.h"
 
@@ -101,13 +102,24 @@ void Cluster::Create(const TableName& table, const Schema& schema, std::span<con
     FillAttributes(added.mutable_attributes(), family.attributes);
   }
   for (const std::string& key : split_keys) request.add_split_keys(key);
+  const Uninterrupted whole;
   RunProcedure(*router_, "CreateTable", request);
 }
 
 void Cluster::Drop(const TableName& table) {
   if (!Describe(table)) return;
+  const Uninterrupted whole;
   Unless("TableNotEnabledException", [&] { RunProcedure(*router_, "DisableTable", RequestFor(table)); });
   RunProcedure(*router_, "DeleteTable", RequestFor(table));
+}
+
+void Cluster::Truncate(const TableName& table) {
+  const Uninterrupted whole;
+  Unless("TableNotEnabledException", [&] { RunProcedure(*router_, "DisableTable", RequestFor(table)); });
+  wire::TruncateTableRequest request;
+  Fill(request.mutable_table(), table);
+  request.set_preserve_splits(true);
+  RunProcedure(*router_, "truncateTable", request);
 }
 
 std::vector<Region> Cluster::Regions(const TableName& table) {

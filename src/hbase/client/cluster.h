@@ -52,6 +52,9 @@ class Cluster {
   // Disables and deletes. A missing table is no error.
   void Drop(const TableName& table);
 
+  // Deletes every row, and keeps the borders of the regions.
+  void Truncate(const TableName& table);
+
   // Read afresh. They are in key order and tile the key space. A missing or disabled table is an Error.
   std::vector<Region> Regions(const TableName& table);
 

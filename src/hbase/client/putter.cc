@@ -6,7 +6,6 @@
 namespace forager::hbase {
 namespace {
 
-constexpr size_t kBatchBytes = 1 << 20;
 // A row with more goes as several puts: the server drops a connection whose request passes 256 MiB.
 constexpr size_t kPutBytes = 64 << 20;
 // While one batch waits for the write-ahead log, the server can work on another.
@@ -44,7 +43,7 @@ void Putter::Put(std::span<const Cell> row) {
     open_.rows.push_back({open_.cells.size(), count});
     row = row.subspan(count);
 
-    if (open_.cells.size() >= kBatchBytes || open_.rows.size() >= options_.batch_rows) Dispatch();
+    if (open_.cells.size() >= options_.batch_bytes || open_.rows.size() >= options_.batch_rows) Dispatch();
   }
 }
 
@@ -55,7 +54,7 @@ void Putter::Finish() {
 
 void Putter::Begin(std::string_view key) {
   open_.region = cluster_.RegionOf(table_, key);
-  open_.cells.reserve(kBatchBytes + kBatchBytes / 8);
+  open_.cells.reserve(options_.batch_bytes + options_.batch_bytes / 8);
   now_ = CurrentTimestamp();
 }
 
@@ -87,7 +86,7 @@ void Putter::Send(Batch& batch) {
     put.set_cell_count(static_cast<int32_t>(batch.rows[row].cell_count));
   }
   batch.rows_sent = row;
-  if (options_.before_send) options_.before_send(batch.region, row);
+  if (options_.before_send) options_.before_send(batch.region, row, batch.rows[row - 1].end);
   batch.call.emplace(router_.Links(), Endpoint{batch.region.server}, "Multi", request,
                      std::string_view(batch.cells).substr(0, batch.rows[row - 1].end));
 }

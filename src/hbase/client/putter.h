@@ -24,8 +24,9 @@ class Putter {
   struct Options {
     Durability durability = Durability::kSyncWal;
     size_t batch_rows = 4000;  // above 5,000 the server warns or refuses
-    // Called before each request, with its target and its number of rows. It may wait, or throw CallFailure.
-    std::function<void(const Region& region, size_t rows)> before_send;
+    size_t batch_bytes = 1 << 20;
+    // Called before each request, with its target and its size. It may wait, or throw CallFailure.
+    std::function<void(const Region& region, size_t rows, size_t bytes)> before_send;
   };
 
   Putter(Cluster& cluster, TableName table, Options options);

@@ -31,6 +31,7 @@ void FillSpec(wire::Scan& scan, const ScanSpec& spec) {
     scan.mutable_time_range()->set_from(spec.times->from);
     scan.mutable_time_range()->set_to(spec.times->to);
   }
+  if (spec.versions > 1) scan.set_max_versions(spec.versions);
   scan.set_cache_blocks(spec.cache_blocks);
   scan.set_max_result_size(kReplyBytes);
 }

@@ -12,7 +12,7 @@
 
 namespace forager::hbase {
 
-// What to read from each row: the newest version of some columns.
+// What to read from each row: the newest versions of some columns, or of all if none is listed.
 struct ScanSpec {
   struct Columns {
     std::string family;
@@ -30,6 +30,7 @@ struct ScanSpec {
   std::optional<TimeRange> times;
   std::optional<uint64_t> limit;  // of rows; not 0
   bool cache_blocks = false;
+  uint32_t versions = 1;
 };
 
 // It asks for each reply as soon as it has the one before, so that the server works while the caller does. After a

@@ -70,8 +70,9 @@ Region Router::Locate(const TableName& table, std::string_view row) {
     const std::lock_guard lock(mutex_);
     if (const auto known = regions_.find(table.Text()); known != regions_.end()) {
       seen_before = true;
-      auto after = known->second.upper_bound(row);
-      if (after != known->second.begin() && (--after)->second.keys.Contains(row)) return after->second;
+      const auto after = known->second.upper_bound(row);
+      if (after != known->second.begin() && std::prev(after)->second.keys.Contains(row))
+        return std::prev(after)->second;
     }
   }
   // One row of hbase:meta is quickest. But only the whole list tells why a region is not where it was.

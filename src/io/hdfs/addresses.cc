@@ -54,7 +54,7 @@ WebAddress OfOneNameNode(std::string_view authority, const Settings& settings) {
 
   const std::string default_root = Resolve("/", settings);
   const std::string_view usual = SplitLocation(default_root).authority;
-  const WebAddress configured = Configured("", authority, settings);
+  WebAddress configured = Configured("", authority, settings);
   if (usual.empty() || usual == authority) return configured;
   // Another name for the usual NameNode, or another cluster that is set up alike.
   if (Port(authority, kDefaultRpcPort) == Port(usual, kDefaultRpcPort)) {

@@ -32,8 +32,9 @@ Journal::Folder PlanFolder(const Change& change, io::FileSystem& files) {
     for (const io::FileStatus& entry : VisibleEntries(files, change.folder)) taken.emplace(io::BaseName(entry.path));
   }
   if (change.replace) {
-    folder.removals.assign(taken.begin(), taken.end());
-    taken.clear();
+    const auto goes = [&](const std::string& name) { return name.starts_with(change.prefix); };
+    std::ranges::copy_if(taken, std::back_inserter(folder.removals), goes);
+    std::erase_if(taken, goes);
   }
   for (const Change::File& file : change.files) {
     folder.arrivals.push_back({ClaimName(file.name, taken), file.staged ? "" : file.path});
@@ -98,7 +99,11 @@ Journal Transaction::Plan(std::span<const Change> changes) {
     if (!seen.insert(folder.path).second) {
       Fail("two partitions of {} share the folder {}; write them in separate statements", journal.table, folder.path);
     }
-    if (!folder.removals.empty()) guard_.Check(folder.path, context_.settings);
+    if (changes[&folder - journal.folders.data()].prefix.empty()) {
+      if (!folder.removals.empty()) guard_.Check(folder.path, context_.settings);
+    } else {
+      for (const std::string& name : folder.removals) guard_.Check(io::Child(folder.path, name), context_.settings);
+    }
   }
   return journal;
 }

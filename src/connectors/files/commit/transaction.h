@@ -23,6 +23,7 @@ struct Change {
   std::string folder;
   std::vector<std::string> partition;  // the values to register, if any
   bool replace = false;                // what is visible in the folder goes
+  std::string prefix;                  // or only that whose name starts with this
   std::vector<File> files;
 };
 

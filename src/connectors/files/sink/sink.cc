@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "connectors/files/listing.h"
+#include "connectors/files/paths.h"
 #include "connectors/files/sink/lane.h"
 
 namespace forager::connectors::files {
@@ -21,6 +22,15 @@ constexpr size_t kAfterAllTasks = 999'999'999;
 constexpr uint64_t kSmallBytes = 1 << 20;
 constexpr size_t kSmallFilesInTask = 64;
 constexpr size_t kSmallFilesAtOnce = 4;
+
+std::string FilePrefix(const Table& table) {
+  std::string prefix = table.AllProperties().Get(kFilePrefixProperty);
+  if (prefix.find_first_of(std::string_view("/\0", 2)) != std::string::npos || (!prefix.empty() && IsHidden(prefix))) {
+    Fail("{} is {}; it must have no /, and not start with . or _, which hide a file", kFilePrefixProperty,
+         Quote(prefix));
+  }
+  return prefix;
+}
 
 class LaneWriter : public Writer {
  public:
@@ -143,12 +153,14 @@ class FileSink : public Sink {
   // A table's files are named so that later writes sort later and no name comes back. A directory's have Hive's names,
   // which scripts expect.
   Change ChangeOf(const Target& target, std::vector<std::string>& staged) const {
-    Change change{
-        .folder = target.partition.storage.location, .partition = target.partition.values, .replace = overwrite_};
+    Change change{.folder = target.partition.storage.location,
+                  .partition = target.partition.values,
+                  .replace = overwrite_,
+                  .prefix = prefix_};
     std::ranges::sort(staged);
     for (size_t n = 0; n < staged.size(); ++n) {
       const std::string stem = table_.name.empty() ? fmt::format("{:06}_0", n) : fmt::format("{}-{:06}", name_stem_, n);
-      change.files.push_back({staged[n], stem + target.format->Extension()});
+      change.files.push_back({staged[n], prefix_ + stem + target.format->Extension()});
     }
     return change;
   }
@@ -161,6 +173,7 @@ class FileSink : public Sink {
 
   const Table& table_;
   bool overwrite_;
+  std::string prefix_ = FilePrefix(table_);
   std::string name_stem_ = MakeNameStem();
   Targets targets_;
   Transaction transaction_;  // before the lanes, whose files must be closed when it clears up
@@ -181,7 +194,8 @@ void CheckFolder(const Context& context, const Table& table, const WriteRequest&
         "{} already holds files, which would become rows of the new table {}; remove them, or give it another LOCATION",
         folder, table.DisplayName());
   }
-  if (request.overwrite && table.partition_columns.empty()) guard.Check(folder, context.settings);
+  if (request.overwrite && table.partition_columns.empty() && FilePrefix(table).empty())
+    guard.Check(folder, context.settings);
 }
 
 }  // namespace

@@ -48,6 +48,12 @@ class BulkSink : public Sink {
         sorter_(mapping_, {.timestamp = hbase::CurrentTimestamp(), .max_cell_bytes = kLargestCell}, request.memory,
                 context) {
     // Whatever can be wrong with the table or the folders shows before any row is read.
+    if (creates_table_ && schema_) {
+      Fail(
+          "the HBase table {} exists, and its cells would be overwritten; if that is meant, CREATE the table first and "
+          "then INSERT",
+          mapping_.table.Text());
+    }
     split_keys_ = schema_ ? SplitKeysOf(cluster.Regions(mapping_.table)) : DeclaredSplitKeys(mapping_);
     if (GeneratesHFiles(context.settings)) {
       families_folder_ = FindFamiliesFolder(mapping_, context.settings);

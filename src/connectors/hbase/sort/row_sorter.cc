@@ -82,16 +82,18 @@ class SortingWriter : public Writer {
     if (rows.keys.empty()) return;
     const RecordLayout& layout = intake_.LayoutOf(rows);
     layout.Measure(rows, sizes_);
+    if (const auto largest = std::ranges::max_element(sizes_); *largest > kLargestRow) {
+      throw RefusedRow(largest - sizes_.begin(), "the row holds " + Counted(*largest, "byte") + ", over 1 GB");
+    }
     for (size_t row = 0; row < sizes_.size(); ++row) {
-      if (sizes_[row] > kLargestRow)
-        throw RefusedRow(row, "the row holds " + Counted(sizes_[row], "byte") + ", over 1 GB");
       layout.Store(rows, row, origins.empty() ? 0 : origins[row], buffer_->Reserve(sizes_[row]));
     }
+    nulls_ += rows.nulls;
   }
 
   Manifest Finish() override {
     intake_.ReturnBuffer(std::move(buffer_));
-    return {};
+    return {.nulls = nulls_};
   }
 
  private:
@@ -99,6 +101,7 @@ class SortingWriter : public Writer {
   Intake& intake_;
   std::unique_ptr<SortBuffer> buffer_;
   std::vector<size_t> sizes_;
+  uint64_t nulls_ = 0;
 };
 
 }  // namespace

@@ -1,0 +1,87 @@
+#include "catalog/temporary.h"
+
+#include <map>
+#include <set>
+
+#include "base/error.h"
+
+namespace forager::catalog {
+namespace {
+
+class TemporaryTables : public Catalog {
+ public:
+  explicit TemporaryTables(std::unique_ptr<Catalog> stored) : stored_(std::move(stored)) {}
+
+  std::optional<Database> FindDatabase(const std::string& name) override { return stored_->FindDatabase(name); }
+  std::vector<std::string> ListDatabases() override { return stored_->ListDatabases(); }
+  void AddDatabase(const Database& database) override { stored_->AddDatabase(database); }
+
+  void RemoveDatabase(const std::string& name) override {
+    if (!entries_[name].empty()) Fail("the database {} has temporary tables; drop them first, or say CASCADE", name);
+    stored_->RemoveDatabase(name);
+  }
+
+  std::optional<Table> FindTable(const std::string& database, const std::string& name) override {
+    const auto entry = entries_[database].find(name);
+    return entry != entries_[database].end() ? entry->second.table : stored_->FindTable(database, name);
+  }
+
+  std::vector<std::string> ListTables(const std::string& database) override {
+    std::set<std::string> names;
+    for (std::string& name : stored_->ListTables(database)) names.insert(std::move(name));
+    for (const auto& [name, entry] : entries_[database]) names.insert(name);
+    return {names.begin(), names.end()};
+  }
+
+  void AddTable(const Table& table) override {
+    if (!table.temporary) return stored_->AddTable(table);
+    if (!entries_[table.database].emplace(table.name, Entry{table}).second)
+      Fail("the table {} exists already", table.DisplayName());
+  }
+
+  void ReplaceTable(const Table& table) override {
+    if (!table.temporary) return stored_->ReplaceTable(table);
+    EntryOf(table).table = table;
+  }
+
+  void RemoveTable(const Table& table) override {
+    if (!table.temporary) return stored_->RemoveTable(table);
+    entries_[table.database].erase(table.name);
+  }
+
+  std::vector<Partition> ListPartitions(const Table& table) override {
+    if (!table.temporary) return stored_->ListPartitions(table);
+    std::vector<Partition> partitions;
+    for (const auto& [values, storage] : EntryOf(table).partitions) partitions.push_back({values, storage});
+    return partitions;
+  }
+
+  void AddPartitions(const Table& table, std::span<const Partition> partitions) override {
+    if (!table.temporary) return stored_->AddPartitions(table, partitions);
+    for (const auto& [values, storage] : partitions) EntryOf(table).partitions.emplace(values, storage);
+  }
+
+  void RemovePartitions(const Table& table, std::span<const Partition> partitions) override {
+    if (!table.temporary) return stored_->RemovePartitions(table, partitions);
+    for (const Partition& partition : partitions) EntryOf(table).partitions.erase(partition.values);
+  }
+
+ private:
+  struct Entry {
+    Table table;
+    std::map<std::vector<std::string>, Storage> partitions;
+  };
+
+  Entry& EntryOf(const Table& table) { return entries_[table.database].at(table.name); }
+
+  std::unique_ptr<Catalog> stored_;
+  std::map<std::string, std::map<std::string, Entry>> entries_;  // by database and name
+};
+
+}  // namespace
+
+std::unique_ptr<Catalog> WithTemporaryTables(std::unique_ptr<Catalog> stored) {
+  return std::make_unique<TemporaryTables>(std::move(stored));
+}
+
+}  // namespace forager::catalog

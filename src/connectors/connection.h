@@ -1,0 +1,10 @@
+#pragma once
+
+#include "base/settings.h"
+
+namespace forager::connectors {
+
+// Those of a table's properties that say how to reach its HBase or HDFS. For that table they override the run's.
+Settings ConnectionSettings(const Settings& properties);
+
+}  // namespace forager::connectors

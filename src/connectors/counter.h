@@ -1,0 +1,14 @@
+// A table with no storage, for made-up rows and for trial runs.
+#pragma once
+
+#include "connectors/connector.h"
+
+namespace forager::connectors {
+
+constexpr std::string_view kCounterHandler = "forager.counter";
+constexpr std::string_view kCounterRows = "counter.rows";
+
+// Read, its one BIGINT column counts from 0 up to the property counter.rows. Rows written are counted and dropped.
+std::unique_ptr<Connector> MakeCounterConnector();
+
+}  // namespace forager::connectors

@@ -1,0 +1,34 @@
+// HBase's cells as rows of their own: the row key, family:qualifier, the timestamp and the value.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hbase/client/row_buffer.h"
+#include "types/batch.h"
+#include "types/table.h"
+
+namespace forager::connectors {
+
+// Throws an Error unless they are BINARY, STRING, BIGINT and BINARY.
+void CheckCellColumns(const std::vector<Column>& columns);
+
+// For one thread.
+class CellDecoder {
+ public:
+  // `columns` are those of the batches.
+  explicit CellDecoder(std::span<const size_t> columns) : columns_(columns) {}
+
+  // Takes all the whole rows, which must stay as they are until Decode() has returned 0.
+  std::span<const hbase::Cell> Take(hbase::RowBuffer& rows);
+
+  // Fills `batch` with the next of the cells taken, and returns their count.
+  size_t Decode(Batch& batch);
+
+ private:
+  std::span<const size_t> columns_;
+  std::vector<hbase::Cell> cells_;
+  size_t next_ = 0;
+};
+
+}  // namespace forager::connectors

@@ -1,0 +1,62 @@
+// Text as bytes of other kinds.
+#include <duckdb/common/crypto/md5.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/functions/coercion.h"
+#include "engine/functions/function.h"
+#include "engine/functions/kernels.h"
+#include "formats/encodings/printed.h"
+#include "formats/serdes/converter.h"
+
+namespace forager::engine {
+namespace {
+
+using formats::Converter;
+
+Scalar Md5(Call& call) {
+  return Apply(call.name, {TypeKind::kString}, AsTexts(call), Writing([](Vectors in, size_t row, std::string& text) {
+                 duckdb::MD5Context digest;
+                 digest.Add(Elements<duckdb::string_t>(in[0])[row]);
+                 text.resize(duckdb::MD5Context::MD5_HASH_LENGTH_TEXT);
+                 digest.FinishHex(text.data());
+               }));
+}
+
+// What has no exact counterpart gives NULL.
+template <bool kEncodes>
+Scalar Recode(Call& call) {
+  const std::string charset = ToUpper(ConstantText(call, 1));
+  if (!Converter::From(charset).KeepsAscii())
+    Fail("{} takes a charset that extends ASCII, not {}", call.name, Quote(charset));
+  call.arguments[0] = AsText(std::move(call.arguments[0]));
+  return ApplyToFirst(
+      call, {kEncodes ? TypeKind::kBinary : TypeKind::kString}, [charset](Vectors in, size_t count, Vector& out) {
+        thread_local std::map<std::string, Converter> converters;
+        if (!converters.contains(charset))
+          converters.emplace(charset, kEncodes ? Converter::To(charset) : Converter::From(charset));
+        Converter& converter = converters.at(charset);
+        Writing([&](Vectors, size_t row, std::string& text) { return converter.Append(BytesAt(in[0], row), text); })(
+            in, count, out);
+      });
+}
+
+Scalar ToJson(Call& call) {
+  return ApplyToFirst(call, {TypeKind::kString},
+                      Writing([type = call.arguments[0].type](Vectors in, size_t row, std::string& text) {
+                        formats::AppendJson(text, in[0], row, type);
+                      }));
+}
+
+constexpr Function kFunctions[] = {
+    {"md5", 1, 1, Md5},
+    {"encode", 2, 2, Recode<true>},
+    {"decode", 2, 2, Recode<false>},
+    {"to_json", 1, 1, ToJson},
+};
+
+}  // namespace
+
+std::span<const Function> EncodingFunctions() { return kFunctions; }
+
+}  // namespace forager::engine
