@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -29,6 +31,8 @@ struct RawOptions {
   std::vector<std::string> variables;
   std::optional<int64_t> threads;
   std::string memory = "2GB";
+  std::optional<std::string> job_in_base64;
+  std::vector<std::string> job_parameters;
 };
 
 void Declare(CLI::App& app, Options& options, RawOptions& raw) {
@@ -63,6 +67,46 @@ void DeclareInfer(CLI::App& app, Options& options) {
       ->check(CLI::Range(uint64_t{1}, uint64_t{1} << 40));
 }
 
+void DeclareRun(CLI::App& app, Options& options, RawOptions& raw) {
+  CLI::App* run = app.add_subcommand("run", "Run a job file of BitSail or DataX")->fallthrough();
+  run->footer("Flink's deployment flags, such as --engine and --deployment-mode, are accepted and ignored.");
+  JobOptions& job = options.job.emplace();
+  CLI::Option* file =
+      run->add_option("--conf,JOB", job.file, "The job file")->option_text("FILE")->check(CLI::ExistingFile);
+  run->add_option("--conf-in-base64", raw.job_in_base64, "Its text instead")->option_text("TEXT")->excludes(file);
+  run->add_option("-p,--props,--params", raw.job_parameters, "Values for DataX's ${name}")
+      ->option_text("\"-Dname=value ...\"")
+      ->allow_extra_args(false);
+  run->add_flag("--dry-run", job.dry_run, "Print the job as HiveQL, and write nothing");
+  for (const char* name :
+       {"--engine", "--execution-mode", "--deployment-mode", "--queue", "--priority", "--jm-address", "--job-id",
+        "--from-savepoint", "--keytab-path", "--principal", "--krb5-conf-path", "--jvm", "--jobid", "--loglevel"}) {
+    run->add_option(name)->group("");
+  }
+  for (const char* name : {"-d,--detach", "--skip-savepoint"}) run->add_flag(name)->group("");
+  run->add_flag_callback("--enable-kerberos", [] { Fail("forager has no Kerberos"); })->group("");
+}
+
+// Each -D starts a value, which may hold blanks. What has none is for Flink.
+void AddDefines(std::string_view parameters, Settings& defines) {
+  const std::vector<std::string> parts = absl::StrSplit(" " + std::string(parameters), " -D");
+  for (const std::string& define : std::span(parts).subspan(1)) {
+    const size_t equals = define.find('=');
+    if (equals == 0 || equals == std::string::npos) Fail("-p needs \"-Dname=value\"");
+    std::string_view value = Trim(std::string_view(define).substr(equals + 1));
+    if (value.size() > 1 && value.front() == value.back() && (value.front() == '\'' || value.front() == '"'))
+      value = value.substr(1, value.size() - 2);
+    defines.Set(define.substr(0, equals), std::string(value));
+  }
+}
+
+void CompleteJob(JobOptions& job, const RawOptions& raw) {
+  for (const std::string& parameters : raw.job_parameters) AddDefines(parameters, job.defines);
+  if (job.file.empty() && !raw.job_in_base64) Fail("run needs --conf FILE or --conf-in-base64 TEXT");
+  if (raw.job_in_base64 && !absl::Base64Unescape(*raw.job_in_base64, &job.text.emplace()))
+    Fail("--conf-in-base64 is not Base64");
+}
+
 // Hive takes its long flags with one dash too. CLI11 wants the last argument first.
 std::vector<std::string> ReversedArguments(int argc, const char* const* argv) {
   constexpr std::string_view kHiveFlags[] = {"-hiveconf", "-hivevar", "-define", "-database"};
@@ -90,6 +134,7 @@ int64_t CountCores() {
 void CheckReportSparesScripts(const Options& options) {
   std::vector<std::string> scripts = options.init_files;
   if (options.file) scripts.push_back(*options.file);
+  if (options.job) scripts.push_back(options.job->file);
   for (const std::string& script : scripts) {
     std::error_code missing;
     if (std::filesystem::equivalent(script, options.report.value_or(""), missing)) {
@@ -108,7 +153,10 @@ void Complete(Options& options, const RawOptions& raw) {
   if (options.memory < kLeastMemory)
     Fail("--memory needs a size of at least 64MB, such as 2GB, not {}", Quote(raw.memory));
   CheckReportSparesScripts(options);
-  if (!options.infer && !options.statements && !options.file && isatty(STDIN_FILENO) != 0) {
+  if (options.job) CompleteJob(*options.job, raw);
+  if ((options.job || options.infer) && (options.statements || options.file))
+    Fail("-e and -f do not go with run or infer");
+  if (!options.job && !options.infer && !options.statements && !options.file && isatty(STDIN_FILENO) != 0) {
     Fail("there is nothing to run; give statements with -e, or a script with -f or on standard input");
   }
 }
@@ -126,6 +174,8 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
   RawOptions raw;
   Declare(app, options, raw);
   DeclareInfer(app, options);
+  DeclareRun(app, options, raw);
+  app.require_subcommand(0, 1);
   try {
     app.parse(ReversedArguments(argc, argv));
     // An unset shell variable must not quietly turn into the default.
@@ -134,6 +184,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
     }
     if (app.count("-e") > 0) options.statements = app["-e"]->results().front();
     if (!app.got_subcommand("infer")) options.infer.reset();
+    if (!app.got_subcommand("run")) options.job.reset();
     Complete(options, raw);
     return options;
   } catch (const CLI::Success& request) {

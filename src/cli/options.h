@@ -13,7 +13,16 @@ namespace forager::cli {
 
 enum ExitCode { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
 
+// forager run
+struct JobOptions {
+  std::string file;
+  std::optional<std::string> text;  // instead of a file
+  Settings defines;                 // -p "-Dname=value"
+  bool dry_run = false;
+};
+
 struct Options {
+  std::optional<JobOptions> job;
   std::optional<infer::Request> infer;    // forager infer
   std::optional<std::string> statements;  // -e
   std::optional<std::string> file;        // -f. With neither, the script is standard input

@@ -27,10 +27,12 @@ Json ToJson(const Report::Statement& statement) {
           {"written", outcome.written},
           {"merged", outcome.merged},
           {"skipped", outcome.skipped},
+          {"dirty", outcome.dirty},
           {"files", outcome.files},
           {"bytes", outcome.bytes},
           {"seconds", std::round(statement.seconds * 1000) / 1000},
           {"bad_values", std::move(bad_values)},
+          {"rejects", NullIfEmpty(outcome.rejects)},
           {"notes", statement.notes},
           {"error", OrNull(statement.error)}};
 }

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/process.h"
 #include "io/handle.h"
+#include "jobs/job.h"
 
 namespace forager::cli {
 namespace {
@@ -17,21 +18,23 @@ using Clock = std::chrono::steady_clock;
 constexpr size_t kLargestScript = size_t{256} << 20;
 
 // Scripts come through pipes too, so their size is not known beforehand.
-std::string ReadAll(std::FILE* file, const std::string& name) {
+std::string ReadAll(std::FILE* file, const std::string& name, size_t most = kLargestScript) {
   std::string text;
   char buffer[1 << 16];
   while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0) {
     text.append(buffer, std::fread(buffer, 1, sizeof(buffer), file));
-    if (text.size() > kLargestScript) Fail("{} is over {} MB, the limit for a script", name, kLargestScript >> 20);
+    if (text.size() > most) Fail("{} is over the limit of {} MB", name, most >> 20);
   }
   if (file == nullptr || std::ferror(file) != 0) FailWithErrno("cannot read " + name);
   return text;
 }
 
-hiveql::Script ReadScript(const std::string& path) {
+std::string ReadFile(const std::string& path, size_t most = kLargestScript) {
   const io::Handle<std::FILE, std::fclose> file(std::fopen(path.c_str(), "rb"));
-  return {path, ReadAll(file.get(), path)};
+  return ReadAll(file.get(), path, most);
 }
+
+hiveql::Script ReadScript(const std::string& path) { return {path, ReadFile(path)}; }
 
 std::vector<hiveql::Script> ReadScripts(const Options& options) {
   std::vector<hiveql::Script> scripts;
@@ -50,18 +53,24 @@ void UseDatabase(engine::Session& session, const std::string& name) {
   WithContext("--database", [&] { session.Run({.body = hiveql::UseDatabase{ToLower(name)}}, outcome); });
 }
 
-std::string DescribeBadValues(const engine::Outcome::BadValues& bad) {
-  if (bad.column.empty())
-    return fmt::format("{}: {}; for example {}", bad.table, Counted(bad.count, "bad line"), bad.example);
-  return fmt::format("{}.{}: {} read as NULL; for example {}", bad.table, bad.column, Counted(bad.count, "bad value"),
-                     bad.example);
+std::string DescribeBadValues(const engine::Outcome::BadValues& bad, bool rows_skipped) {
+  const std::string place = bad.table + (bad.table.empty() || bad.column.empty() ? "" : ".") + bad.column;
+  const std::string count = rows_skipped         ? Counted(bad.count, "dirty row") + " left out"
+                            : bad.column.empty() ? Counted(bad.count, "bad line")
+                                                 : Counted(bad.count, "bad value") + " read as NULL";
+  return fmt::format("{}{}{}; for example {}", place, place.empty() ? "" : ": ", count, bad.example);
+}
+
+bool MovesRows(const hiveql::Statement& statement) {
+  return std::holds_alternative<hiveql::Insert>(statement.body) ||
+         std::holds_alternative<hiveql::Query>(statement.body);
 }
 
 }  // namespace
 
 Report Runner::Run() && {
   try {
-    RunScripts();
+    options_.job ? RunJob(*options_.job) : RunScripts();
   } catch (const std::exception&) {
     report_.error = DescribeFailure();
     console_.Tell("error", *report_.error);
@@ -74,16 +83,52 @@ void Runner::RunScripts() {
   const Settings settings = LoadSiteFiles(SiteFolders::FromEnvironment(), options_.settings);
   for (Settings foreseen = settings; const hiveql::Script& script : scripts) Check(script, foreseen);
 
-  CancelOnSignals();
-  engine::Session session(
-      {.settings = settings, .warehouse = options_.warehouse, .threads = options_.threads, .memory = options_.memory},
-      console_);
+  engine::Session session = StartSession(settings);
   if (options_.database) UseDatabase(session, *options_.database);
   for (hiveql::Script& script : scripts) {
     while (const std::optional<hiveql::Statement> statement = script.Next(session.CurrentSettings())) {
       RunStatement(session, script, *statement);
+      Summarize(report_.statements.back());
     }
   }
+}
+
+// The report has only the statements that move rows, and one that fails.
+void Runner::RunJob(const JobOptions& options) {
+  const std::string name = options.text ? "the job" : options.file;
+  const std::string text = options.text ? *options.text : ReadFile(name, jobs::kLargestJobFile);
+  Settings settings = LoadSiteFiles(SiteFolders::FromEnvironment(), options_.settings);
+  const jobs::Job job = WithContext(name, [&] { return jobs::Translate(text, options.defines, settings); });
+  for (const std::string& note : job.notes) console_.Note(note);
+  if (options.dry_run) return WriteOutput(job.script);
+
+  settings.Override(job.variables);
+  settings.Erase("hive.variable.substitute");
+  settings.Erase("hive.cli.print.header");
+  engine::Session session = StartSession(settings);
+  hiveql::Script script(name, job.script);
+  auto null_mode = job.null_modes.begin();
+  std::vector<std::string> notes;
+  while (const std::optional<hiveql::Statement> statement =
+             WithContext(name, [&] { return script.Next(session.CurrentSettings()); })) {
+    RunStatement(session, script, *statement);
+    Report::Statement& entry = report_.statements.back();
+    std::ranges::move(entry.notes, std::back_inserter(notes));
+    if (!MovesRows(*statement)) {
+      report_.statements.pop_back();
+      continue;
+    }
+    entry.notes = std::exchange(notes, {});
+    entry.outcome.target = entry.outcome.target.value_or("printed");
+    Summarize(entry, *null_mode++);
+  }
+}
+
+engine::Session Runner::StartSession(const Settings& settings) {
+  CancelOnSignals();
+  return {
+      {.settings = settings, .warehouse = options_.warehouse, .threads = options_.threads, .memory = options_.memory},
+      console_};
 }
 
 void Runner::Check(const hiveql::Script& script, Settings& settings) {
@@ -107,23 +152,31 @@ void Runner::RunStatement(engine::Session& session, const hiveql::Script& script
                             session.CurrentSettings().GetBool("hive.cli.print.header", false));
     session.Run(statement, entry.outcome);
   } catch (const hiveql::ScriptError& error) {
-    entry.error = script.Explain(error);
+    entry.error = options_.job ? script.Name() + ": " + error.what() : script.Explain(error);
   } catch (const std::exception&) {
-    entry.error = fmt::format("{}: {}", script.Where(statement.position), DescribeFailure());
+    entry.error =
+        fmt::format("{}: {}", options_.job ? script.Name() : script.Where(statement.position), DescribeFailure());
   }
   entry.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   entry.notes = console_.EndStatement();
   if (entry.error) throw Error(*entry.error);
-  Summarize(entry);
 }
 
-void Runner::Summarize(const Report::Statement& entry) {
+void Runner::Summarize(const Report::Statement& entry, std::string_view null_mode) {
   const engine::Outcome& outcome = entry.outcome;
-  for (const engine::Outcome::BadValues& bad : outcome.bad_values) console_.Tell("warning", DescribeBadValues(bad));
+  for (const engine::Outcome::BadValues& bad : outcome.bad_values)
+    console_.Tell("warning", DescribeBadValues(bad, outcome.dirty > 0));
+  if (outcome.dirty > 0 && !outcome.rejects.empty())
+    console_.Tell("warning", "dirty rows are kept in " + outcome.rejects);
   if (!outcome.target || options_.silent) return;
-  console_.Tell(*outcome.target, fmt::format("{} read, {} written, {} merged, {} skipped in {:.1f} s",
-                                             Counted(outcome.read, "row"), WithCommas(outcome.written),
-                                             WithCommas(outcome.merged), WithCommas(outcome.skipped), entry.seconds));
+  const std::string dirty =
+      outcome.dirty > 0 || options_.job ? fmt::format(", {} dirty", WithCommas(outcome.dirty)) : "";
+  const std::string nulls =
+      null_mode.empty() ? "" : fmt::format("; null_mode {} met {}", null_mode, Counted(outcome.nulls, "NULL"));
+  console_.Tell(*outcome.target,
+                fmt::format("{} read, {} written, {} merged, {} skipped{} in {:.1f} s{}", Counted(outcome.read, "row"),
+                            WithCommas(outcome.written), WithCommas(outcome.merged), WithCommas(outcome.skipped), dirty,
+                            entry.seconds, nulls));
 }
 
 std::string Runner::DescribeFailure() {

@@ -10,7 +10,7 @@
 
 namespace forager::cli {
 
-// Runs the scripts that the options name, up to the first failure, and keeps the account.
+// Runs the scripts or the job that the options name, up to the first failure, and keeps the account.
 class Runner {
  public:
   explicit Runner(const Options& options) : options_(options), console_(options.silent) {}
@@ -20,9 +20,12 @@ class Runner {
 
  private:
   void RunScripts();
+  void RunJob(const JobOptions& options);
+  engine::Session StartSession(const Settings& settings);
   void Check(const hiveql::Script& script, Settings& settings);
   void RunStatement(engine::Session& session, const hiveql::Script& script, const hiveql::Statement& statement);
-  void Summarize(const Report::Statement& entry);
+  // `null_mode` is that of a job's HBase writer.
+  void Summarize(const Report::Statement& entry, std::string_view null_mode = "");
   // Words the exception that is being handled.
   std::string DescribeFailure();
 

@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "hbase/client/sample.h"
+#include "hiveql/printing.h"
+#include "jobs/bitsail/bitsail.h"
+#include "jobs/storage/hbase.h"
+
+namespace forager::jobs::bitsail {
+namespace {
+
+constexpr uint64_t kSampledRows = 500;
+
+// BitSail's timestamp is a count, which is never read as a time.
+ColumnType ReadType(const Node& column) {
+  const ColumnType type = TypeOf(column);
+  return type.name == "timestamp" ? ColumnType{"bigint", Kind::kLong} : type;
+}
+
+bool MayBeBinary(const ColumnType& type) {
+  return type.kind != Kind::kText && type.kind != Kind::kBytes && type.kind != Kind::kJson;
+}
+
+bool HasWidthOf(const ColumnType& type, std::string_view cell) {
+  static const std::map<std::string_view, size_t> kWidths = {
+      {"boolean", 1}, {"tinyint", 1}, {"smallint", 2}, {"int", 4}, {"float", 4}};
+  if (type.kind == Kind::kDecimal) return cell.size() > 4 && (cell[0] == '\0' || cell[0] == '\xFF');
+  return cell.size() == (kWidths.contains(type.name) ? kWidths.at(type.name) : 8);
+}
+
+// What the sampled cells of one column show.
+struct Evidence {
+  void Add(const ColumnType& type, std::string_view cell) {
+    if (cell.empty()) return;
+    const std::string_view text_bytes = type.kind == Kind::kBoolean ? "01tTfF" : "0123456789+-.eE \t\r\n";
+    ++cells;
+    all_have_width = all_have_width && HasWidthOf(type, cell);
+    some_are_raw = some_are_raw || (cell.find_first_not_of(text_bytes) != std::string_view::npos && cell != "Infinity");
+  }
+
+  bool IsBinary() const { return all_have_width && some_are_raw; }
+
+  uint64_t cells = 0;
+  bool all_have_width = true;
+  bool some_are_raw = false;
+};
+
+// Whether each column's cells are binary.
+std::vector<bool> ChooseStorage(std::span<const Node> columns, const HBaseTable& table, Translation& translation) {
+  std::vector<bool> binary(columns.size());
+  std::multimap<std::pair<std::string, std::string>, size_t> open;  // the key has no family
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const std::string_view storage = columns[i].Choice("storage", "", {"binary", "string"});
+    binary[i] = storage == "binary";
+    const Node& name = columns[i]["name"];
+    if (storage.empty() && MayBeBinary(ReadType(columns[i])))
+      open.emplace(IsRowKey(name) ? std::pair<std::string, std::string>() : SplitCellName(name), i);
+  }
+  if (open.empty()) return binary;
+
+  hbase::Cluster cluster(table.SettingsIn(translation.settings));
+  const std::optional<hbase::Schema> schema = cluster.Describe(table.Name());
+  if (!schema) Fail("HBase has no table {}", table.Name().Text());
+  hbase::ScanSpec spec;
+  for (const auto& [cell, index] : open) {
+    if (schema->FindFamily(cell.first) == nullptr) continue;
+    if (spec.columns.empty() || spec.columns.back().family != cell.first) spec.columns.push_back({cell.first});
+    spec.columns.back().qualifiers.push_back(cell.second);
+  }
+  std::vector<ColumnType> types;
+  std::ranges::transform(columns, std::back_inserter(types), ReadType);
+  std::vector<Evidence> evidence(columns.size());
+  hbase::SampleCells(cluster, table.Name(), spec, kSampledRows, [&](const hbase::Cell& cell) {
+    const auto add = [&](const std::pair<std::string, std::string>& name, std::string_view bytes) {
+      for (auto [entry, end] = open.equal_range(name); entry != end; ++entry)
+        evidence[entry->second].Add(types[entry->second], bytes);
+    };
+    add({}, cell.row);
+    add({std::string(cell.family), std::string(cell.qualifier)}, cell.value);
+  });
+  for (const auto& [cell, i] : open) {
+    binary[i] = evidence[i].IsBinary();
+    translation.job.notes.push_back(fmt::format(R"({} is read as {}, by {}; "storage" on the column settles it)",
+                                                columns[i]["name"].Text(), binary[i] ? "binary" : "text",
+                                                Counted(evidence[i].cells, "sampled cell")));
+  }
+  return binary;
+}
+
+// From a BINARY column.
+Field FromBytes(const Field& bytes, const ColumnType& type, bool binary, const Conversions& conversions,
+                const std::string& charset) {
+  if (type.kind == Kind::kBytes) return bytes;
+  if (!binary || !MayBeBinary(type)) {
+    Conversions lenient = conversions;
+    lenient.more_patterns.emplace_back("millis");
+    Field field = lenient.As(type, {bytes.name, Kind::kText, conversions.Decoded(bytes, charset)});
+    if (type.kind == Kind::kTime) field.type = "timestamp";
+    return field;
+  }
+  const std::string problem = fmt::format("is not a {} in binary", type.name);
+  if (type.kind == Kind::kDecimal)
+    return {bytes.name, type.kind, conversions.Exact(fmt::format("decimal_from_bytes({})", bytes.sql), bytes, problem)};
+  const ColumnType stored = type.kind == Kind::kTime ? ColumnType{"timestamp", Kind::kTime} : type;
+  return FixedWidthField(
+      bytes.name, stored,
+      conversions.Exact(fmt::format("from_bytes({}, '{}')", bytes.sql, stored.name), bytes, problem));
+}
+
+// TableInputFormat takes its scan from the client's properties.
+std::string RangeOf(const Node& connection, const std::string& key) {
+  constexpr std::string_view kScan = "hbase.mapreduce.scan";
+  std::map<std::string, std::string> bounds;
+  for (const Node& property : connection.Members()) {
+    if (!property.Key().starts_with(kScan)) continue;
+    const std::string name = property.Key().substr(kScan.size());
+    if (name == ".row.start" || name == ".row.stop") {
+      bounds[name] = UnescapeBytes(property.Text());
+    } else if (name != ".cachedrows" && name != ".cacheblocks" && name != ".batchsize") {
+      property.Refuse("is not supported; take the script of --dry-run, and add a condition there");
+    }
+  }
+  return KeyRange(key, bounds[".row.start"], bounds[".row.stop"]);
+}
+
+}  // namespace
+
+Source ReadHBase(const Node& side, Translation& translation) {
+  HBaseTable table(side["table"], side["hbase_conf"]);
+  const std::span<const Node> columns = side["columns"].Items();
+  const std::string charset = CharsetOf(side);
+  Source source{.condition = RangeOf(side["hbase_conf"].Object(), table.Key())};
+  const std::vector<bool> binary = ChooseStorage(columns, table, translation);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Node& name = columns[i]["name"];
+    if (IsRowKey(name)) table.Table().properties.Set("hbase.scan.all.rows", "true");
+    const Field bytes = {name.Text(), Kind::kBytes,
+                         IsRowKey(name) ? table.Key() : table.AddCell(name, "BINARY", /*binary=*/true)};
+    source.fields.push_back(FromBytes(bytes, ReadType(columns[i]), binary[i], translation.conversions, charset));
+  }
+  source.table = std::move(table).Finish();
+  return source;
+}
+
+}  // namespace forager::jobs::bitsail
