@@ -60,6 +60,9 @@ class Bench:
     def forager(self, script: str, *options: str) -> list[str]:
         return self._forager.command(*options, "-e", script)
 
+    def job(self, file: Path) -> list[str]:
+        return self._forager.command("run", "--conf", file)
+
     def prepare(self, command: list[str]) -> None:
         """Runs a command whose time does not count."""
         self._timer.run(command)
@@ -89,7 +92,9 @@ class Bench:
         """A new Snappy table, evenly split for these rows. forager's catalog knows it by the same name."""
         with generate.cached(shape.lines, rows).open() as file:
             keys = sorted(line.split(",")[shape.key_field] for line in itertools.islice(file, _SAMPLED_LINES))
-        splits = sorted({keys[len(keys) * region // _REGIONS] for region in range(1, _REGIONS)})
+        return self.split_table(shape, sorted({keys[len(keys) * region // _REGIONS] for region in range(1, _REGIONS)}))
+
+    def split_table(self, shape: Shape, splits: list[str]) -> str:
         name = self.name(shape.name)
         self.judge.create(name, Family(compression="SNAPPY"), splits=splits, compactions=False)
         self.sql(shape.hbase_table(name))

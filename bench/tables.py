@@ -40,15 +40,15 @@ class Table:
         self, work: str, timings: Mapping[str, Timing], more: Mapping[str, Sequence[str]] | None = None
     ) -> None:
         """A row for each program, with ratios to the first. `more` holds further columns, a value for each program."""
-        first = next(iter(timings.values()))
+        name, first = next(iter(timings.items()))
         for index, (program, timing) in enumerate(timings.items()):
             self.rows.append(
                 {
                     "Work": "" if index else work,
                     "Program": program,
                     **_figures(timing),
-                    "Time ÷ forager's": f"{timing.wall / first.wall:.1f}" if index else "",
-                    "CPU ÷ forager's": f"{timing.cpu / first.cpu:.1f}" if index else "",
+                    f"Time ÷ {name}'s": f"{timing.wall / first.wall:.2f}" if index else "",
+                    f"CPU ÷ {name}'s": f"{timing.cpu / first.cpu:.1f}" if index else "",
                     **{column: values[index] for column, values in (more or {}).items()},
                 }
             )

@@ -34,7 +34,7 @@ Settings DirtySettings(DirtyLimits limits, const Settings& run) {
   Settings settings = {{"forager.bad.values", "skip"},
                        {"forager.dirty.rows", std::to_string(limits.rows)},
                        {"forager.dirty.fraction", fmt::format("{}", limits.fraction)}};
-  if (!run.Has("forager.rejects.path")) settings.Set("forager.rejects.path", "file:forager-rejects");
+  if (!run.Has("forager.rejects.path")) settings.Set("forager.rejects.path", "file:${system:user.dir}/forager-rejects");
   return settings;
 }
 

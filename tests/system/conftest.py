@@ -6,6 +6,7 @@ import shutil
 from contextlib import closing
 
 import pytest
+from hbase.tables import Space
 
 from testbed.cluster import TESTS, attach_or_start, named_folder
 from testbed.forager import Forager
@@ -65,6 +66,15 @@ def mongo(mongodb):
     return mongodb.standalone()
 
 
+@pytest.fixture(scope="session")
+def secured(mongodb):
+    """A server that demands TLS and a login, where `reader` may read the collection db.c."""
+    deployment, _ = mongodb.secured()
+    deployment.client.db.command("createUser", "reader", pwd="s3cr@t", roles=["read"])
+    deployment.client.db.c.insert_many({"_id": n, "pad": "x" * 100} for n in range(2000))
+    return deployment
+
+
 @pytest.fixture
 def collection(mongo, unique):
     """A new collection, in a database of its own."""
@@ -90,6 +100,25 @@ def unique():
 @pytest.fixture
 def table(unique):
     return unique()
+
+
+@pytest.fixture(scope="session")
+def spaces(judge, unique):
+    """Families of shared HBase tables of two regions, since making a table takes a second."""
+
+    def each():
+        while True:
+            name, families = unique("shared"), [f"f{number}" for number in range(40)]
+            judge.create(name, *families, splits=["m"])
+            yield from (Space(judge, name, family) for family in families)
+
+    return each()
+
+
+@pytest.fixture
+def space(spaces):
+    """A family that no other test uses."""
+    return next(spaces)
 
 
 @pytest.fixture

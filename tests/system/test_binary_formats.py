@@ -200,3 +200,13 @@ def test_the_setting_decides_where_both_encodings_fit(forager):
 def test_cells_that_fit_neither_encoding_are_an_error(forager):
     foreign_rcfile(forager, TEXT_CELLS, "n STRING", "('12'), ('many')", "n INT")
     assert_says(forager.fails("SELECT * FROM t"), "neither", "'many'", "ROW FORMAT SERDE")
+
+
+@pytest.mark.parametrize("stored_as", ["ORC", "PARQUET"])
+def test_names_that_do_not_match_are_told(forager, stored_as):
+    forager.run(f"CREATE TABLE t STORED AS {stored_as} AS SELECT 1 AS a, 2 AS b")
+    query = f"DROP TABLE u; CREATE EXTERNAL TABLE u ({{}}) STORED AS {stored_as} LOCATION '{forager.warehouse}/t'; SELECT * FROM u"
+    assert "none of the table's columns" in forager.fails(query.format("x INT, y INT"))
+    result = forager.run(query.format("a INT, y INT"))
+    assert result.rows == [["1", "NULL"]]
+    assert "b in the place of y" in result.stderr

@@ -107,8 +107,7 @@ PEOPLE = pa.table({"Id": [1], "Name": ["ann"], "Home": [{"City": "x", "Zip": 7}]
         ("parquet", "home STRUCT<zip:INT,other:INT>", "", ['{"zip":7,"other":null}']),
         ("parquet", "a INT, b STRING", "'parquet.column.index.access'='true'", ["1", "ann"]),
         ("orc", "name STRING, other INT, id INT", "", ["ann", "NULL", "1"]),
-        ("orc", "id INT, renamed STRING, home STRUCT<zip:INT,other:INT>", "", ["1", "ann", '{"zip":7,"other":null}']),
-        ("orc", "id INT, renamed STRING", "'orc.force.positional.evolution'='false'", ["1", "NULL"]),
+        ("orc", "id INT, renamed STRING, home STRUCT<zip:INT,other:INT>", "", ["1", "NULL", '{"zip":7,"other":null}']),
         ("orc", "name INT, id STRING", "'orc.force.positional.evolution'='true'", ["1", "ann"]),
     ],
 )

@@ -101,6 +101,8 @@ std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Ma
   std::optional<hbase::Schema> schema = cluster.Describe(mapping.table);
   if (schema) {
     CheckFamilies(mapping, *schema);
+  } else if (mapping.properties.GetBool("hbase.table.must.exist", false)) {
+    Fail("HBase has no table {}; check the name, or make the table first", mapping.table.Text());
   } else if (!cluster.HasNamespace(mapping.table.space)) {
     Fail("the HBase namespace {} of the table {} does not exist; check hbase.table.name, or make it in the HBase shell",
          mapping.table.space, mapping.table.Text());

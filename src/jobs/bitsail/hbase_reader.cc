@@ -99,13 +99,11 @@ Field FromBytes(const Field& bytes, const ColumnType& type, bool binary, const C
     if (type.kind == Kind::kTime) field.type = "timestamp";
     return field;
   }
-  const std::string problem = fmt::format("is not a {} in binary", type.name);
-  if (type.kind == Kind::kDecimal)
-    return {bytes.name, type.kind, conversions.Exact(fmt::format("decimal_from_bytes({})", bytes.sql), bytes, problem)};
-  const ColumnType stored = type.kind == Kind::kTime ? ColumnType{"timestamp", Kind::kTime} : type;
-  return FixedWidthField(
-      bytes.name, stored,
-      conversions.Exact(fmt::format("from_bytes({}, '{}')", bytes.sql, stored.name), bytes, problem));
+  if (type.kind == Kind::kDecimal) {
+    return {bytes.name, type.kind,
+            conversions.Exact(fmt::format("decimal_from_bytes({})", bytes.sql), bytes, "is not a binary decimal")};
+  }
+  return FixedWidthField(conversions, bytes, type.kind == Kind::kTime ? ColumnType{"timestamp", Kind::kTime} : type);
 }
 
 // TableInputFormat takes its scan from the client's properties.

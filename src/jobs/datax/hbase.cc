@@ -17,11 +17,7 @@ bool HasFixedWidth(const ColumnType& type) {
 Field FromBytes(const Node& column, const Field& bytes, const Conversions& conversions, const std::string& charset) {
   const ColumnType type = ColumnType::Of(column["type"]);
   column.Ignore({"format"});
-  if (HasFixedWidth(type)) {
-    const std::string call = fmt::format("from_bytes({}, '{}')", bytes.sql, type.name);
-    return FixedWidthField(bytes.name, type,
-                           conversions.Exact(call, bytes, fmt::format("is not a {} in binary", type.name)));
-  }
+  if (HasFixedWidth(type)) return FixedWidthField(conversions, bytes, type);
   const Field present = {bytes.name, Kind::kBytes, fmt::format("if(length({0}) = 0, NULL, {0})", bytes.sql)};
   if (type.name == "binarystring") return {bytes.name, Kind::kText, fmt::format("to_string_binary({})", present.sql)};
   return type.kind == Kind::kBytes

@@ -27,6 +27,7 @@ HBaseTable::HBaseTable(const Node& name, const Node& connection)
   table_.storage = "STORED BY " + hiveql::ToLiteral(kHBaseHandler);
   table_.properties = connectors::ConnectionSettings(all);
   table_.properties.Set("hbase.table.name", name_.Text());
+  table_.properties.Set("hbase.table.must.exist", "true");
   key_ = table_.AddColumn("row_key", "BINARY");
   entries_.emplace_back(":key#b");
 }
@@ -96,11 +97,13 @@ std::string FixedWidthValue(const Conversions& conversions, const Field& value, 
 }
 
 // A FLOAT counts as the digits that it prints.
-Field FixedWidthField(std::string name, const ColumnType& type, const std::string& sql) {
+Field FixedWidthField(const Conversions& conversions, const Field& bytes, const ColumnType& type) {
+  const std::string sql = conversions.Exact(fmt::format("from_bytes({}, '{}')", bytes.sql, type.name), bytes,
+                                            fmt::format("is not a binary {}", type.name));
   const std::string wide = type.name == "float" ? fmt::format("CAST(CAST({} AS STRING) AS DOUBLE)", sql)
                            : type.kind == Kind::kLong && type.name != "bigint" ? fmt::format("CAST({} AS BIGINT)", sql)
                                                                                : sql;
-  return {std::move(name), type.kind, wide, type.name};
+  return {bytes.name, type.kind, wide, type.name};
 }
 
 Target HBaseTarget(HBaseTable table, std::vector<std::string> values, const HBaseWriting& writing) {

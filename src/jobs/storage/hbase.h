@@ -50,8 +50,8 @@ std::string UnescapeBytes(std::string_view text);
 // `value` in a cell of fixed width: a number, or a boolean as FF or 00. `type` is a ColumnType::name.
 std::string FixedWidthValue(const Conversions& conversions, const Field& value, const ColumnType& type);
 
-// The field for a column or an expression of such a type.
-Field FixedWidthField(std::string name, const ColumnType& type, const std::string& sql);
+// The reverse, which also reads a timestamp from 8 bytes of milliseconds.
+Field FixedWidthField(const Conversions& conversions, const Field& bytes, const ColumnType& type);
 
 // What both kinds of writer have.
 struct HBaseWriting {

@@ -117,3 +117,10 @@ DOUBLING = "WITH q0 AS (SELECT 1 a)" + "".join(
 )
 def test_mistakes_are_named(numbers, statement, words):
     assert words in numbers.fails(statement)
+
+
+def test_a_temporary_table_hides_another_and_lasts_for_the_run(forager):
+    forager.run("CREATE TABLE t AS SELECT 1 AS n")
+    assert forager.rows("CREATE TEMPORARY TABLE t AS SELECT 2 AS n; SELECT * FROM t") == [["2"]]
+    assert forager.rows("CREATE TEMPORARY TABLE t (n INT); DROP TABLE t; SELECT * FROM t") == [["1"]]
+    assert len([path for path in forager.warehouse.rglob("0*") if path.is_file()]) == 1

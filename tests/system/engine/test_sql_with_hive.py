@@ -49,6 +49,11 @@ EXPRESSIONS = {
     " substr(l, 2, 3); length(s); length(c); trim(s); ltrim(s); rtrim(s); upper(s); lower(s); upper(c);"
     " reverse(s); lpad(s, 7, '*汉'); rpad(s, 7, 'ab'); lpad(s, 2, 'x'); lpad(i, 4, '0'); hex(s); hex(i); hex(l);"
     " hex(unhex(n)); s like 'H%'; s like '%l_'; s like '__é%'; s like 'a\\\\%b\\\\_c'; s like ''; s not like '%x'",
+    "patterns": "s rlike '^H.l+'; s regexp '\\\\s'; s rlike ''; split(s, 'l'); split(s, ''); split(n, '[-.]');"
+    " regexp_replace(s, '(l+)|汉', '<$0>'); regexp_replace(s, 'x*', '-'); regexp_extract(n, '(\\\\d+)\\\\.(.)', 2);"
+    " regexp_extract(s, '(.)l')",
+    "encodings": "md5(s); md5(v); hex(encode(s, 'UTF-8')); decode(encode(n, 'US-ASCII'), 'ISO-8859-1');"
+    " from_utc_timestamp(if(id = 3, NULL, ts), 'Asia/Shanghai'); to_utc_timestamp(ts, 'GMT+8')",
     "dates": "year(dt); month(dt); day(dt); year(ts); day(ts); hour(ts); minute(ts); second(ts); to_date(ts);"
     " year(n); to_date(n); year('2020-03-04 05:06:07'); hour('2020-03-04 05:06:07')",
     "collections": "a; p; r; a[0]; a[1]; a[9]; p['k']; p['no']; r.x; r.y; size(a); size(p); map_keys(p); map_values(p);"

@@ -117,3 +117,24 @@ def test_what_only_files_can_do_is_refused(sql, space):
     assert "snapshots" in sql.fails("SET hive.hbase.snapshot.name=s; SELECT * FROM t")
     assert "TRUNCATE" in sql.fails("TRUNCATE TABLE t")
     assert "LOAD" in sql.fails(f"LOAD DATA LOCAL INPATH '{sql.folder}/report.json' INTO TABLE t")
+
+
+def test_drop_spares_a_table_that_another_made_under_the_name(sql, judge, table):
+    sql.run(create(table, "k STRING, v STRING"))
+    judge.drop(table)
+    judge.create(table)
+    assert "left as it is" in sql.run(f"DROP TABLE {table}").stderr
+    assert judge.exists(table)
+
+
+def test_what_would_overwrite_or_misread_cells_is_refused(sql, space):
+    existing = f"TBLPROPERTIES ('hbase.table.name' = '{space.table}')"
+    mapped = f"WITH SERDEPROPERTIES ('hbase.columns.mapping' = ':key,{space.family}:v')"
+    assert "exists" in sql.fails(f"CREATE TABLE c {HANDLER} {mapped} {existing} AS SELECT 'k' k, 'v' v")
+    sql.run(space.attach("k STRUCT<a:STRING,b:STRING>, m MAP<STRING,STRING>", ":key,@:p_.*"))
+    assert "renamed" in sql.fails("ALTER TABLE t CHANGE m n MAP<STRING,STRING>")
+    row = "INSERT INTO t SELECT named_struct('a', 'a', 'b', {}), map('{}', 'v')"
+    assert "NULL part" in sql.fails(row.format("cast(NULL AS STRING)", "p_1"))
+    assert "prefix" in sql.fails(row.format("'b'", "q"))
+    assert "did you mean" in sql.fails(create("u", "k STRING, v STRING", hbase__column__mapping=":key,f:v"))
+    assert space.values() == []

@@ -153,8 +153,8 @@ def test_a_pushed_scan_equals_a_filtered_full_one(sql, judge, table):
         ("SELECT * FROM t LIMIT 3", ["limit: 3"]),
     ],
 )
-def test_explain_shows_what_is_sent(sql, shared_table, query, lines):
-    name, _ = shared_table
+def test_explain_shows_what_is_sent(sql, space, query, lines):
+    name = space.table
     script = attach("t", name, "k STRING, a STRING, b STRING, ts BIGINT", ":key,f0:a,f0:b,:timestamp")
     script += attach("n", name, "k TINYINT, a STRING", ":key#b,f0:a")
     plan = sql.run(f"{script} EXPLAIN {query}").stdout.decode()

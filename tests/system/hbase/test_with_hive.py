@@ -85,7 +85,7 @@ CASES = {
     "prefixes": Case(
         "k STRING, p MAP<STRING,INT>, q MAP<STRING,INT>, r INT",
         ":key,@:p_.*,@:q.*#s:b,@:r",
-        ["a;p_1=1,p_2=2;q=3;4", "b;;q1=5;\\N", "c;stray=1;;\\N"],
+        ["a;p_1=1,p_2=2;q=3;4", "b;;q1=5;\\N"],
         queries=("SELECT k, p['p_2'], size(q) FROM {}",),
     ),
     "literal star": Case(

@@ -154,3 +154,20 @@ def test_nesting_past_the_limit_is_refused(forager, dumped):
 def test_exported_json_is_named(forager, dumped):
     dumped(b'{"_id": 1}\n', "v STRING")
     assert "STORED AS JSONFILE" in forager.fails("SELECT v FROM t")
+
+
+def test_the_other_collections_of_a_dump_survive(forager, mongo, shop, tmp_path):
+    mongo.tool("mongodump", "--db", shop.name, f"--out={tmp_path}/dump")
+    files = sorted((tmp_path / "dump").rglob("*"))
+    properties = {"bson.namespace": f"{shop.name}.other", "external.table.purge": "true"}
+    forager.run(dump_table("id INT", tmp_path / "dump" / shop.name, {"id": "_id"}, properties))
+    assert "another table" in forager.fails("INSERT OVERWRITE TABLE t VALUES (1)")
+    forager.fails("TRUNCATE TABLE t")
+    assert "is kept" in forager.run("DROP TABLE t").stderr
+    assert sorted((tmp_path / "dump").rglob("*")) == files
+
+
+def test_a_missing_or_empty_dump_is_an_error(forager, tmp_path):
+    assert "there is no file" in forager.fails(select(tmp_path / "none.bson"))
+    (tmp_path / "empty.archive").touch()
+    assert "is empty" in forager.fails(select(tmp_path / "empty.archive"))

@@ -2,19 +2,10 @@
 
 import json
 
-import pytest
 from documents import live_table
 from webhdfs_relay import unanswering_port
 
 LOGIN = "reader:s3cr%40t"
-
-
-@pytest.fixture(scope="module")
-def secured(mongodb):
-    deployment, _ = mongodb.secured()
-    deployment.client.db.command("createUser", "reader", pwd="s3cr@t", roles=["read"])
-    deployment.client.db.c.insert_many({"_id": n, "pad": "x" * 100} for n in range(2000))
-    return deployment
 
 
 def test_a_read_only_user_reads_infers_and_drops(forager, secured):

@@ -77,3 +77,14 @@ def test_drop_destroys_a_collection_only_when_asked(forager, collection, uri, ki
     collection.insert_one({})
     forager.run("CREATE DATABASE d;" + live_table("n INT", uri, name="d.t", kind=kind) + drop)
     assert collection.count_documents({}) == survives
+
+
+def test_what_would_damage_or_double_documents_is_refused(forager, collection, uri):
+    collection.insert_one({"_id": 1, "l": [1, 2]})
+    write = "INSERT OVERWRITE TABLE t VALUES (1, 5)"
+    assert "array" in forager.fails(live_table("id INT, first INT", uri, ID | {"first": "l.0"}) + write)
+    assert "none of" in forager.fails(
+        "DROP TABLE t;" + live_table("id INT, n INT", uri, ID, {"mongo.output.key": "m"}) + write
+    )
+    forager.fails("DROP TABLE t;" + live_table("id STRING, n INT", uri, ID) + write)
+    assert stored(collection) == [{"_id": 1, "l": [1, 2]}]

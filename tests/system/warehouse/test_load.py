@@ -81,3 +81,11 @@ def test_a_source_that_may_not_be_moved_costs_no_data(remote, hdfs):
     before = remote.files("")
     assert "denied" in remote.fails(f"LOAD DATA INPATH '{remote.path('in/*/*')}' OVERWRITE INTO TABLE t")
     assert remote.files("") == before
+
+
+def test_an_overwrite_keeps_what_it_loads_from_the_tables_own_folder(forager):
+    forager.run("CREATE TABLE t AS SELECT 'old' AS s")
+    (forager.warehouse / "t/new").mkdir()
+    (forager.warehouse / "t/new/rows").write_text("new\n")
+    result = forager.run(f"LOAD DATA INPATH '{forager.warehouse}/t/new' OVERWRITE INTO TABLE t", code=None)
+    assert ["new"] in forager.rows("SELECT * FROM t"), result.stderr

@@ -161,3 +161,12 @@ def test_hive_and_forager_read_each_others_layout(remote, hive, unique):
     assert remote.lines(f"SELECT * FROM {theirs}") == remote.lines(f"SELECT * FROM {ours}")
     assert sorted(hive.rows(f"SELECT * FROM {ours}")) == sorted(hive.rows(f"SELECT * FROM {theirs}"))
     assert [s for (s,) in remote.rows(f"SELECT s FROM {theirs} ORDER BY n")] == [*ODD_VALUES, "NULL"]
+
+
+def test_a_bound_that_would_drop_other_partitions_is_refused(forager):
+    forager.run(
+        "CREATE TABLE t (n INT) PARTITIONED BY (p DECIMAL(2,1)); INSERT INTO t PARTITION (p) VALUES (1, 1.5), (2, NULL)"
+    )
+    for bound in ("p = ''", "p <= 1.46"):
+        forager.fails(f"ALTER TABLE t DROP PARTITION ({bound})")
+    assert len(forager.rows("SHOW PARTITIONS t")) == 2

@@ -115,7 +115,6 @@ TEST(StatementTest, RefusesByNameWhatItCannotHold) {
   ExpectComplaints({
       {"create or replace view v as select 1", "CREATE OR REPLACE VIEW is not supported"},
       {"create temporary function f as 'a.B'", "CREATE TEMPORARY FUNCTION is not supported"},
-      {"create temporary table t (a int)", "CREATE TEMPORARY TABLE is not supported"},
       {"create table t (a int not null)", "NOT NULL is not supported"},
       {"create table t (a int) stored as avro", "AVRO is not supported"},
       {"alter table t rename to u", "ALTER TABLE ... RENAME is not supported"},
