@@ -123,4 +123,4 @@ def test_a_temporary_table_hides_another_and_lasts_for_the_run(forager):
     forager.run("CREATE TABLE t AS SELECT 1 AS n")
     assert forager.rows("CREATE TEMPORARY TABLE t AS SELECT 2 AS n; SELECT * FROM t") == [["2"]]
     assert forager.rows("CREATE TEMPORARY TABLE t (n INT); DROP TABLE t; SELECT * FROM t") == [["1"]]
-    assert len([path for path in forager.warehouse.rglob("0*") if path.is_file()]) == 1
+    assert len([path for path in forager.warehouse.rglob("part-*") if path.is_file()]) == 1

@@ -81,7 +81,7 @@ def test_dirty_records_are_kept_with_their_reason(jobs, tmp_path):
     assert [statement[name] for name in ("read", "written", "dirty")] == [2, 1, 1]
     kept = [file.read_text() for file in (tmp_path / "forager-rejects").iterdir()]
     assert len(kept) == 3
-    assert all("line 2" in text and "BIGINT" in text and "b" in text.split("\t")[-1] for text in kept)
+    assert all("line 2" in text and "BIGINT" in text and "\tx\tb" in text for text in kept)
 
 
 def test_a_job_stops_when_it_passes_the_limit(jobs):
