@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "base/site_files.h"
 #include "cli/options.h"
 #include "cli/process.h"
@@ -9,6 +11,8 @@ namespace {
 
 ExitCode Main(int argc, const char* const* argv) {
   GuardStreams();
+  // libmongoc would leave a file of counters in /dev/shm. This must be set before there are threads.
+  setenv("MONGOC_DISABLE_SHM", "1", /*replace=*/0);
   const std::variant<Options, ExitCode> parsed = ParseOptions(argc, argv);
   if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
   const auto& options = std::get<Options>(parsed);

@@ -19,7 +19,8 @@ Settings ConnectionSettings(const Settings& properties) {
   Settings connection;
   for (const auto& [name, value] : properties.Entries()) {
     const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
-    if (std::ranges::any_of(kPrefixes, starts)) connection.Set(name, value);
+    if (std::ranges::any_of(kPrefixes, starts) && name.find("password") == std::string::npos)
+      connection.Set(name, value);
   }
   return connection;
 }

@@ -15,7 +15,7 @@ constexpr size_t kDeepest = 50;
   const std::string_view before = text.substr(0, std::clamp<size_t>(offset, 1, text.size() + 1) - 1);
   message = message.substr(0, message.find("; last read"));
   if (const size_t dash = message.find(" - "); dash != std::string_view::npos) message.remove_prefix(dash + 3);
-  if (message.starts_with("[json")) message = "a number is too large";
+  if (message.starts_with("[json")) message = Trim(text).empty() ? "it is empty" : "a number is too large";
   Fail("line {}, column {}: this is not valid JSON: {}", 1 + std::ranges::count(before, '\n'),
        1 + CountCodePoints(before.substr(before.rfind('\n') + 1)), message);
 }

@@ -53,7 +53,13 @@ absl::TimeZone FindZone(const std::string& name) {
 }
 
 absl::TimeZone MachineZone() {
-  static const absl::TimeZone kZone = absl::LocalTimeZone();
+  // Conversions are quick for UTC itself, but not for a file that describes it.
+  static const absl::TimeZone kZone = [] {
+    const absl::TimeZone zone = absl::LocalTimeZone();
+    absl::TimeZone::CivilTransition change;
+    const bool is_utc = zone.At(absl::UnixEpoch()).offset == 0 && !zone.NextTransition(absl::InfinitePast(), &change);
+    return is_utc ? absl::UTCTimeZone() : zone;
+  }();
   return kZone;
 }
 

@@ -1,13 +1,10 @@
 #include "connectors/mongodb/range_cursor.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace forager::connectors::mongodb {
-namespace {
-
-constexpr size_t kMostRemembered = 4'000'000;
-
-}  // namespace
 
 Value IdOf(std::string_view document) {
   constexpr std::string_view kKey("_id\0", 4);
@@ -57,8 +54,8 @@ void RangeCursor::Open() {
     if (range_->max) options.emplace_back("max", *range_->max);
   }
   to_pass_ = given_with_last_id_;
-  repeats_.clear();
-  for (const uint64_t hash : given_) ++repeats_[hash];
+  std::ranges::sort(given_);
+  repeated_.assign(given_.size(), false);
   cursor_ = collection_.Find(filter, Item::Document(options));
 }
 
@@ -79,9 +76,15 @@ bool RangeCursor::IsNewInRange(std::string_view document) {
 bool RangeCursor::IsNewOverall(std::string_view document) {
   const Value identity = query_.has_ids ? IdOf(document) : formats::bson::AsDocument(document);
   const uint64_t hash = std::hash<std::string_view>()(identity.bytes) + static_cast<uint64_t>(identity.tag);
-  if (const auto repeat = repeats_.find(hash); repeat != repeats_.end() && repeat->second > 0) {
-    --repeat->second;
-    return false;
+  if (!repeated_.empty()) {
+    // A view may give equal documents. Those that came again stand first among their equals.
+    const auto [first, end] = std::equal_range(given_.begin(), given_.begin() + std::ssize(repeated_), hash);
+    const auto marks_end = repeated_.begin() + (end - given_.begin());
+    const auto mark = std::partition_point(repeated_.begin() + (first - given_.begin()), marks_end, std::identity());
+    if (mark != marks_end) {
+      *mark = true;
+      return false;
+    }
   }
   if (++given_count_ <= kMostRemembered) given_.push_back(hash);
   return true;

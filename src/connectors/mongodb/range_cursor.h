@@ -1,12 +1,15 @@
 // Reads part of a collection, across failures.
 #pragma once
 
+#include <deque>
 #include <optional>
-#include <unordered_map>
 
 #include "connectors/mongodb/collection.h"
 
 namespace forager::connectors::mongodb {
+
+// The most documents after which a cursor with no range can go on. Each takes 8 bytes.
+constexpr uint64_t kMostRemembered = 40'000'000;
 
 struct Query {
   Item filter = Item::Document();
@@ -48,8 +51,8 @@ class RangeCursor {
   bool at_max_key_ = false;  // A range with a `min` alone ends before the _id MaxKey, so that takes a query of its own
 
   uint64_t given_count_ = 0;
-  std::vector<uint64_t> given_;  // hashes, up to a limit
-  std::unordered_map<uint64_t, uint32_t> repeats_;
+  std::deque<uint64_t> given_;  // hashes. Those of earlier cursors come first, sorted
+  std::vector<bool> repeated_;  // for each of those: whether this cursor has given it again
 };
 
 // A document's _id, or null.

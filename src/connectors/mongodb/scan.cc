@@ -1,6 +1,7 @@
 #include "connectors/mongodb/scan.h"
 
 #include <algorithm>
+#include <future>
 
 #include "base/text.h"
 #include "connectors/mongodb/pushdown.h"
@@ -15,6 +16,7 @@ namespace {
 
 namespace bson = formats::bson;
 
+constexpr std::string_view kSplitsProperty = "mongo.input.split.create_input_splits";
 constexpr uint64_t kSplitBytes = 32 << 20;
 // Large enough to hide a call's cost, and small enough to stay in the processor's cache.
 constexpr uint64_t kReplyBytes = 2 << 20;
@@ -36,28 +38,34 @@ struct Scan {
 
 std::string NameDocument(std::string_view document) { return "_id " + Quote(bson::ToJson(IdOf(document)), 100); }
 
+// The server fills the next block while the caller decodes the last.
 class Reader : public BatchReader {
  public:
   Reader(const std::shared_ptr<Scan>& scan, const std::optional<IdRange>& range, uint64_t weight)
       : scan_(scan),
         cursor_(scan->collection, scan->query, range),
         decoder_(scan->layout, scan->columns, scan->sightings),
-        weight_(weight) {}
+        weight_(weight),
+        next_(std::async(std::launch::deferred, [this] { return Fetch(); })) {}
+
+  ~Reader() override { abandoned_ = true; }
 
   bool Next(Batch& batch) override {
-    bytes_.clear();
-    size_t count = 0;
-    for (; !ended_ && count < kBatchRows && bytes_.size() < kBatchBytes; count += ended_ ? 0 : 1) {
-      const std::string_view document = cursor_.Next();
-      bytes_ += document;
-      ended_ = document.empty();
+    if (rest_.empty() && next_.valid()) {
+      const bool more = next_.get();
+      std::swap(block_, next_block_);
+      rest_ = block_;
+      if (more) next_ = std::async(std::launch::async, [this] { return Fetch(); });
     }
-    if (count == 0) return false;
-    received_ += bytes_.size();
+    if (rest_.empty()) return false;
     documents_.clear();
-    for (ByteReader in(bytes_); in.Remaining() > 0;) {
+    for (const uint64_t end = received_ + kBatchBytes;
+         !rest_.empty() && documents_.size() < kBatchRows && received_ < end;) {
       batch.positions[documents_.size()] = position_++;
-      documents_.push_back(in.Take(bson::Load<uint32_t>(in.Rest().data())));
+      const size_t size = bson::Load<uint32_t>(rest_.data());
+      documents_.push_back(rest_.substr(0, size));
+      rest_.remove_prefix(size);
+      received_ += size;
     }
     try {
       decoder_.Decode(documents_, batch);
@@ -73,15 +81,29 @@ class Reader : public BatchReader {
   }
 
  private:
+  // Returns whether there may be more.
+  bool Fetch() {
+    next_block_.clear();
+    while (next_block_.size() < kReplyBytes && !abandoned_) {
+      const std::string_view document = cursor_.Next();
+      if (document.empty()) return false;
+      next_block_ += document;
+    }
+    return true;
+  }
+
   std::shared_ptr<Scan> scan_;
   RangeCursor cursor_;
   bson::Decoder decoder_;
   uint64_t weight_;
-  std::string bytes_;
+  std::string block_;
+  std::string next_block_;
+  std::string_view rest_;  // of block_
   std::vector<std::string_view> documents_;
   uint64_t position_ = 0;
   uint64_t received_ = 0;
-  bool ended_ = false;
+  std::atomic<bool> abandoned_ = false;
+  std::future<bool> next_;  // last, as its destructor waits for the thread
 };
 
 class RangeSplit : public Split {
@@ -129,7 +151,7 @@ Item::Fields WindowOf(const Settings& options) {
 }
 
 uint64_t SplitBytes(const Settings& options, const Settings& settings) {
-  if (!options.GetBool("mongo.input.split.create_input_splits", true)) return UINT64_MAX;
+  if (!options.GetBool(kSplitsProperty, true)) return UINT64_MAX;
   return std::max<uint64_t>(settings.GetSize("forager.split.size", kSplitBytes), 1);
 }
 
@@ -160,7 +182,7 @@ class Planner {
     const uint64_t count = description->has_id_index ? EstimateCount(scan_->collection) : 0;
     // Ranges of _id would keep the server from using another index.
     if (!description->has_id_index || !window.empty() ||
-        (filters && UsesIndex(scan_->collection, scan_->query.filter))) {
+        (filters && UsesIndex(scan_->collection, scan_->query.filter)) || PrefersStorageOrder(count, document_size)) {
       plan_.splits.push_back(std::make_unique<RangeSplit>(scan_, std::nullopt, count * document_size));
     } else {
       AddRanges(count, count * document_size);
@@ -210,6 +232,17 @@ class Planner {
     const uint64_t size = bytes / std::max<size_t>(sample.size(), 1) + 1;
     scan_->query.options.emplace_back("batchSize", Item::Integer(static_cast<int64_t>(kReplyBytes / size + 2)));
     return size;
+  }
+
+  // Documents that lie far from their neighbours in the index cost the server some six times as much, even in memory.
+  // One cursor then does the work of many, but it must leave room to resume.
+  bool PrefersStorageOrder(uint64_t count, uint64_t document_size) {
+    if (options_.Has(kSplitsProperty) || request_.limit || count * document_size < kSplitBytes ||
+        count > kMostRemembered * 9 / 10 || UsualIdStride(scan_->collection) * document_size < kReplyBytes) {
+      return false;
+    }
+    plan_.explanation.emplace_back("order: as stored, since _id is scattered");
+    return true;
   }
 
   void AddRanges(uint64_t count, uint64_t bytes) {

@@ -88,6 +88,28 @@ std::vector<Item> EvenBounds(Collection& collection, uint64_t count, uint64_t pa
   return bounds;
 }
 
+uint64_t UsualIdStride(Collection& collection) {
+  constexpr int64_t kCount = 100;
+  const Item by_id = Item::Document("_id", Item::Integer(1));
+  const Item find = Item::Document({{"find", Item::String(collection.Where().collection)},
+                                    {"hint", by_id},
+                                    {"projection", by_id},
+                                    {"limit", Item::Integer(kCount)},
+                                    {"showRecordId", Item::Boolean(true)}});
+  std::vector<uint64_t> strides;
+  try {
+    int64_t last = 0;
+    ForEachField(collection.Ask(find).View()["cursor"]["firstBatch"], [&](std::string_view, Value document) {
+      const Value place = document["$recordId"];
+      if (place.IsInteger()) strides.push_back(std::abs(place.Integer() - std::exchange(last, place.Integer())));
+    });
+  } catch (const ServerError&) {
+    return 0;
+  }
+  std::ranges::sort(strides);
+  return strides.empty() ? 0 : strides[strides.size() / 2];
+}
+
 bool UsesIndex(Collection& collection, const Item& filter) {
   const Item find = Item::Document({{"find", Item::String(collection.Where().collection)}, {"filter", filter}});
   const Item reply = collection.Ask(Item::Document({{"explain", find}, {"verbosity", Item::String("queryPlanner")}}));

@@ -30,6 +30,9 @@ uint64_t EstimateCount(Collection& collection);
 // Up to `parts` - 1 values of _id that cut its index into about equal parts, each as {_id: value}, rising.
 std::vector<Item> EvenBounds(Collection& collection, uint64_t count, uint64_t parts);
 
+// About how many stored documents lie between two that are neighbours by _id. 0 if the server does not tell.
+uint64_t UsualIdStride(Collection& collection);
+
 // Whether the server would answer `filter` from an index.
 bool UsesIndex(Collection& collection, const Item& filter);
 

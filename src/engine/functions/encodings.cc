@@ -1,4 +1,6 @@
 // Text as bytes of other kinds.
+#include <absl/strings/str_replace.h>
+
 #include <duckdb/common/crypto/md5.hpp>
 
 #include "base/error.h"
@@ -48,10 +50,27 @@ Scalar ToJson(Call& call) {
                       }));
 }
 
+// As in Apache Commons, quotes that the text would not need are part of it.
+Scalar UnescapeCsv(Call& call) {
+  return Apply(call.name, {TypeKind::kString}, AsTexts(call), [](Vectors in, size_t count, Vector& out) {
+    duckdb::StringVector::AddHeapReference(out, in[0]);
+    RowByRow([](Vectors in, size_t row, Vector& out) {
+      const std::string_view text = BytesAt(in[0], row);
+      if (text.size() < 3 || text.front() != '"' || text.back() != '"' ||
+          text.find_first_of(",\"\r\n", 1) == text.size() - 1) {
+        Elements<duckdb::string_t>(out)[row] = Elements<duckdb::string_t>(in[0])[row];
+      } else {
+        StoreBytes(out, row, absl::StrReplaceAll(text.substr(1, text.size() - 2), {{"\"\"", "\""}}));
+      }
+    })(in, count, out);
+  });
+}
+
 constexpr Function kFunctions[] = {
     {"md5", 1, 1, Md5},
     {"encode", 2, 2, Recode<true>},
     {"decode", 2, 2, Recode<false>},
+    {"unescape_csv", 1, 1, UnescapeCsv},
     {"to_json", 1, 1, ToJson},
 };
 

@@ -36,18 +36,10 @@ Compression::type ChooseCodec(const Settings& settings) {
       Quote(value));
 }
 
-int CountLeaves(const Type& type) {
-  int leaves = type.IsPrimitive() ? 1 : 0;
-  for (const Type& child : type.children) leaves += CountLeaves(child);
-  return leaves;
-}
-
-std::shared_ptr<parquet::WriterProperties> ChooseProperties(std::span<const Column> columns, const Settings& settings,
-                                                            uint64_t memory) {
-  uint64_t leaves = 0;
-  for (const Column& column : columns) leaves += CountLeaves(column.type);
+std::shared_ptr<parquet::WriterProperties> ChooseProperties(const parquet::SchemaDescriptor& schema,
+                                                            const Settings& settings, uint64_t memory) {
   // Each leaf has a page under way, and a dictionary whose hash table is some times its size.
-  const uint64_t page = std::clamp<uint64_t>(memory / 16 / leaves, 4 << 10, 1 << 20);
+  const uint64_t page = std::clamp<uint64_t>(memory / 16 / schema.num_columns(), 4 << 10, 1 << 20);
   const Compression::type codec = ChooseCodec(settings);
   parquet::WriterProperties::Builder builder;
   builder.memory_pool(arrow::system_memory_pool())
@@ -60,6 +52,10 @@ std::shared_ptr<parquet::WriterProperties> ChooseProperties(std::span<const Colu
       ->set_size_statistics_level(parquet::SizeStatisticsLevel::None);
   if (codec == Compression::GZIP || codec == Compression::BROTLI) builder.compression_level(3);  // not 9 and 8
   if (!settings.GetBool("parquet.enable.dictionary", true)) builder.disable_dictionary();
+  // Readers skip by no statistics of the items of lists.
+  for (int leaf = 0; leaf < schema.num_columns(); ++leaf) {
+    if (schema.Column(leaf)->max_repetition_level() > 0) builder.disable_statistics(schema.Column(leaf)->path());
+  }
   return builder.build();
 }
 
@@ -95,8 +91,10 @@ class ParquetWriter : public FileWriter {
         out_(std::make_shared<Output>(std::move(out))) {
     // Times are stored as the clock shows them. Shifting them to UTC, as Hive does, loses those that summer time skips.
     const auto keys = arrow::key_value_metadata({kWriterZoneKey, kProlepticKey}, {"UTC", "true"});
-    file_ = parquet::ParquetFileWriter::Open(out_, ToParquetSchema(columns),
-                                             ChooseProperties(columns, settings, memory), keys);
+    const auto root = ToParquetSchema(columns);
+    parquet::SchemaDescriptor schema;
+    schema.Init(root);
+    file_ = parquet::ParquetFileWriter::Open(out_, root, ChooseProperties(schema, settings, memory), keys);
   }
 
   ~ParquetWriter() override { out_->Release(); }

@@ -12,6 +12,13 @@ constexpr size_t kNone = std::string_view::npos;
 
 char* Put(char* to, std::string_view bytes) { return std::copy(bytes.begin(), bytes.end(), to); }
 
+std::string_view Unpadded(std::string_view field) {
+  const auto is_pad = [](char byte) { return byte == ' ' || byte == '\t'; };
+  while (!field.empty() && is_pad(field.front())) field.remove_prefix(1);
+  while (!field.empty() && is_pad(field.back())) field.remove_suffix(1);
+  return field;
+}
+
 void AppendQuoted(std::string& out, std::string_view field, char quote, char escape) {
   out.push_back(quote);
   for (size_t next = 0; (next = FindEither(field, quote, escape)) != kNone; field.remove_prefix(next + 1)) {
@@ -57,6 +64,7 @@ size_t FieldSplitter::SplitAtByte(std::string_view record, std::span<std::string
     if (count < fields.size()) fields[count] = field;
     ++count;
   });
+  for (size_t i = 0; dialect_.trims && i < std::min(count, fields.size()); ++i) fields[i] = Unpadded(fields[i]);
   return count;
 }
 
@@ -72,6 +80,7 @@ size_t FieldSplitter::SplitInOrder(std::string_view record, std::span<std::strin
     } else {
       field = record.substr(0, record.find(dialect_.delimiter));
       record.remove_prefix(field.size());
+      if (dialect_.trims) field = Unpadded(field);
       if (dialect_.quote && field.find(*dialect_.escape) != kNone) field = Unquote(field, false);
     }
     if (count < fields.size()) fields[count] = field;

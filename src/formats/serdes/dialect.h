@@ -11,6 +11,9 @@
 namespace forager::formats {
 
 struct Dialect {
+  // How many fields a record must have, beside the columns.
+  enum class Width { kAny, kAtLeast, kExact };
+
   // Appends one record. Absent fields are NULL.
   void Join(std::span<const std::string_view> fields, std::string& out) const;
 
@@ -21,6 +24,8 @@ struct Dialect {
   std::optional<char> escape;
   std::string null_format;
   bool last_takes_rest = false;
+  bool trims = false;  // blanks and tabs around a field that has no quotes are not part of it
+  Width width = Width::kAny;
   std::string declared;  // the delimiter as the table gives it, of which Hive may use only one byte
 };
 

@@ -50,7 +50,7 @@ class FieldsDecoder : public RowDecoder {
       if (std::optional<std::string> problem = shape_->Problem(record, count)) {
         batch.bad_values.push_back({row, BadValue::kWholeRow, std::string(record), std::move(*problem)});
         count = 0;
-      } else if (count > fields_.size() && batch.remark.empty()) {
+      } else if (count > fields_.size() && batch.remark.empty() && layout_.dialect.width == Dialect::Width::kAny) {
         batch.remark = fmt::format("lines have more fields than the table's {}, and the rest is not read",
                                    Counted(fields_.size(), "column"));
       }

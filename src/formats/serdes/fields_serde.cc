@@ -26,7 +26,8 @@ class FieldsSerde : public RowSerde {
   std::unique_ptr<RowEncoder> NewEncoder() const override { return MakeFieldsEncoder(layout_); }
 
   bool IsBlank(std::string_view line) const override {
-    return layout_.columns.size() > 1 && line.find_first_not_of(" \t") == std::string_view::npos &&
+    return (layout_.columns.size() > 1 || layout_.dialect.width != Dialect::Width::kAny) &&
+           line.find_first_not_of(" \t") == std::string_view::npos &&
            line.find(layout_.dialect.delimiter) == std::string_view::npos;
   }
 

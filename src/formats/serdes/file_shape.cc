@@ -46,7 +46,7 @@ std::string OtherDialect(const std::vector<std::string>& records, const std::vec
   // An old file of one text column may well have one punctuation mark in every value.
   const bool may_be_old = columns.size() == 2 && columns[0].type.IsText();
   for (const char delimiter : std::string_view(may_be_old ? "\1\t" : "\1\t,;|")) {
-    if (!fits({delimiter}, {}) && !fits({delimiter}, '"')) continue;
+    if (dialect.delimiter == std::string{delimiter} || (!fits({delimiter}, {}) && !fits({delimiter}, '"'))) continue;
     return fmt::format("the file's delimiter seems to be {}, and the table's is {}", Quote({&delimiter, 1}),
                        Quote(dialect.delimiter));
   }
@@ -68,7 +68,12 @@ std::optional<std::string> FileShape::Problem(std::string_view record, size_t fi
   if (fields == FieldSplitter::kUnclosedQuote && other_dialect_.empty()) {
     return "has a quote that does not close; a value cannot span lines, and an escape before a quote hides it";
   }
-  if (other_dialect_.empty() && (fields < columns_ || wider_)) return std::nullopt;
+  if (other_dialect_.empty() && (fields < columns_ || wider_)) {
+    const bool allowed =
+        fields < columns_ ? dialect_.width == Dialect::Width::kAny : dialect_.width != Dialect::Width::kExact;
+    if (allowed) return std::nullopt;
+    return fmt::format("has {}, not {}", Counted(fields, "field"), columns_);
+  }
   std::string advice = other_dialect_;
   if (advice.empty()) {
     const bool quoted = !dialect_.quote && record.find('"') != std::string_view::npos;

@@ -11,8 +11,9 @@ namespace forager::formats {
 
 // What a file's first records say of those whose count of fields is not the table's.
 //
-// Fewer fields are fine, as after ADD COLUMNS. More are fine if nearly all records have more, so that the table maps
-// only the first; otherwise a delimiter has strayed into a value. Neither is fine if another dialect fits the file.
+// Unless the dialect forbids them, fewer fields are fine, as after ADD COLUMNS. More are fine if nearly all records
+// have more, so that the table maps only the first; otherwise a delimiter has strayed into a value. Neither is fine if
+// another dialect fits the file.
 class FileShape {
  public:
   FileShape(const std::vector<std::string>& first_records, const std::vector<Column>& columns, const Dialect& dialect);

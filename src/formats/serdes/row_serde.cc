@@ -49,6 +49,16 @@ Dialect CsvDialect(const Settings& properties) {
   return dialect;
 }
 
+Dialect WithLineRules(Dialect dialect, const Settings& properties) {
+  dialect.trims = properties.GetBool("forager.fields.trim", false);
+  const std::string width = ToLower(Trim(properties.Get("forager.fields.count", "any")));
+  if (width == "exact") dialect.width = Dialect::Width::kExact;
+  if (width == "at.least") dialect.width = Dialect::Width::kAtLeast;
+  if (width != "any" && dialect.width == Dialect::Width::kAny)
+    Fail("forager.fields.count is {}; set it to any, at.least or exact", Quote(width));
+  return dialect;
+}
+
 void TreatBinaryAsString(Type& type) {
   if (type.kind == TypeKind::kBinary) type.kind = TypeKind::kString;
   for (Type& child : type.children) TreatBinaryAsString(child);
@@ -71,7 +81,8 @@ std::unique_ptr<RowSerde> MakeUtf8Serde(const FormatOptions& options, Framing fr
     return MakeJsonSerde(JsonColumns(options), Unmarked(text));
   }
   if (name == "OpenCSVSerde") {
-    return MakeFieldsSerde({options.columns, Unmarked(text), CsvDialect(options.properties), framing});
+    return MakeFieldsSerde(
+        {options.columns, Unmarked(text), WithLineRules(CsvDialect(options.properties), options.properties), framing});
   }
   Dialect dialect{.delimiter = {text.Separator(0)},
                   .escape = text.escape,
@@ -87,7 +98,7 @@ std::unique_ptr<RowSerde> MakeUtf8Serde(const FormatOptions& options, Framing fr
         "OpenCSVSerde and JsonSerDe",
         options.serde);
   }
-  return MakeFieldsSerde({options.columns, text, std::move(dialect), framing});
+  return MakeFieldsSerde({options.columns, text, WithLineRules(std::move(dialect), options.properties), framing});
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ constexpr Class<Source(const Node&, Translation&)> kReaders[] = {
     {"mongodb.source.MongoDBSource", ReadMongoDb},
     {"localfilesystem.source.LocalFileSystemSource", ReadLocalFiles},
     {"hadoop.source.HadoopInputFormat", ReadHadoopFiles},
+    {"hadoop.source.HadoopSource", ReadHadoopFiles},
     {"fake.source.FakeSource", ReadFake},
 };
 

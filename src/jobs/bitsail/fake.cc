@@ -121,6 +121,7 @@ Source ReadFake(const Node& side, Translation& translation) {
     const ColumnType type = TypeOf(column);
     const std::string properties = ToLower(column.Text("properties", ""));
     Field field = {name, type.kind, RandomValue(column, type, ranges)};
+    if (const Node* value = column.Find("defaultValue")) fixed.emplace(name, ToLiteral(value->Text()));
     if (fixed.contains(name)) {
       field = {name, Kind::kText, fixed[name]};
     } else if (unique.contains(name) || properties.find("unique") != std::string::npos) {

@@ -52,7 +52,8 @@ std::vector<std::string> DeclareJson(std::span<const Node> columns, Definition& 
 std::vector<std::string> DeclareCsv(const Node& side, std::span<const Node> columns, bool is_plain, Definition& table) {
   TextDialect dialect{.delimiter = side.Text("csv_delimiter", ","),
                       .quote = side.Text("csv_quote", ""),
-                      .escape = side.Text("csv_escape", "")};
+                      .escape = side.Text("csv_escape", ""),
+                      .field_count = "at.least"};
   if (const Node* text = side.Find("csv_with_null_string")) dialect.null_text = text->Text();
   if (dialect.delimiter.empty()) side["csv_delimiter"].Refuse("is empty");
   if (is_plain) {
@@ -62,7 +63,10 @@ std::vector<std::string> DeclareCsv(const Node& side, std::span<const Node> colu
   }
   dialect.Declare(table);
   std::vector<std::string> values;
-  for (const Node& column : columns) values.push_back(dialect.Read(table.AddColumn(column["name"].Text(), "STRING")));
+  for (const Node& column : columns) {
+    const std::string value = dialect.Read(table.AddColumn(column["name"].Text(), "STRING"));
+    values.push_back(is_plain || !dialect.quote.empty() ? value : fmt::format("unescape_csv({})", value));
+  }
   return values;
 }
 
@@ -70,6 +74,7 @@ Source Read(const Node& side, Definition table, std::string_view content, int64_
             Conversions conversions) {
   side.Ignore({"case_insensitive", "csv_delimiter", "csv_quote", "csv_escape", "csv_with_null_string"});
   conversions.bad_values_are_null = side.Boolean("convert_error_column_as_null", false);
+  conversions.more_patterns.emplace_back("millis");
   const std::span<const Node> columns = side["columns"].Items();
   const std::vector<std::string> values =
       content == "json" ? DeclareJson(columns, table) : DeclareCsv(side, columns, content == "plain", table);

@@ -36,6 +36,7 @@ struct Evidence {
     const std::string_view text_bytes = type.kind == Kind::kBoolean ? "01tTfF" : "0123456789+-.eE \t\r\n";
     ++cells;
     all_have_width = all_have_width && HasWidthOf(type, cell);
+    all_print = all_print && std::ranges::all_of(cell, [](char byte) { return byte >= ' ' && byte <= '~'; });
     some_are_raw = some_are_raw || (cell.find_first_not_of(text_bytes) != std::string_view::npos && cell != "Infinity");
   }
 
@@ -44,18 +45,19 @@ struct Evidence {
   uint64_t cells = 0;
   bool all_have_width = true;
   bool some_are_raw = false;
+  bool all_print = true;
 };
 
 // Whether each column's cells are binary.
 std::vector<bool> ChooseStorage(std::span<const Node> columns, const HBaseTable& table, Translation& translation) {
   std::vector<bool> binary(columns.size());
-  std::multimap<std::pair<std::string, std::string>, size_t> open;  // the key has no family
+  std::multimap<CellName, size_t> open;  // the key has no family
   for (size_t i = 0; i < columns.size(); ++i) {
     const std::string_view storage = columns[i].Choice("storage", "", {"binary", "string"});
     binary[i] = storage == "binary";
     const Node& name = columns[i]["name"];
     if (storage.empty() && MayBeBinary(ReadType(columns[i])))
-      open.emplace(IsRowKey(name) ? std::pair<std::string, std::string>() : SplitCellName(name), i);
+      open.emplace(IsRowKey(name) ? CellName() : CellName::Of(name), i);
   }
   if (open.empty()) return binary;
 
@@ -64,15 +66,15 @@ std::vector<bool> ChooseStorage(std::span<const Node> columns, const HBaseTable&
   if (!schema) Fail("HBase has no table {}", table.Name().Text());
   hbase::ScanSpec spec;
   for (const auto& [cell, index] : open) {
-    if (schema->FindFamily(cell.first) == nullptr) continue;
-    if (spec.columns.empty() || spec.columns.back().family != cell.first) spec.columns.push_back({cell.first});
-    spec.columns.back().qualifiers.push_back(cell.second);
+    if (schema->FindFamily(cell.family) == nullptr) continue;
+    if (spec.columns.empty() || spec.columns.back().family != cell.family) spec.columns.push_back({cell.family});
+    spec.columns.back().qualifiers.push_back(cell.qualifier);
   }
   std::vector<ColumnType> types;
   std::ranges::transform(columns, std::back_inserter(types), ReadType);
   std::vector<Evidence> evidence(columns.size());
   hbase::SampleCells(cluster, table.Name(), spec, kSampledRows, [&](const hbase::Cell& cell) {
-    const auto add = [&](const std::pair<std::string, std::string>& name, std::string_view bytes) {
+    const auto add = [&](const CellName& name, std::string_view bytes) {
       for (auto [entry, end] = open.equal_range(name); entry != end; ++entry)
         evidence[entry->second].Add(types[entry->second], bytes);
     };
@@ -81,6 +83,10 @@ std::vector<bool> ChooseStorage(std::span<const Node> columns, const HBaseTable&
   });
   for (const auto& [cell, i] : open) {
     binary[i] = evidence[i].IsBinary();
+    if (binary[i] && evidence[i].all_print) {
+      columns[i].Refuse(
+          R"(has cells that may be binary, or text such as "null"; give it "storage": "binary" or "string")");
+    }
     translation.job.notes.push_back(fmt::format(R"({} is read as {}, by {}; "storage" on the column settles it)",
                                                 columns[i]["name"].Text(), binary[i] ? "binary" : "text",
                                                 Counted(evidence[i].cells, "sampled cell")));
@@ -133,8 +139,7 @@ Source ReadHBase(const Node& side, Translation& translation) {
   for (size_t i = 0; i < columns.size(); ++i) {
     const Node& name = columns[i]["name"];
     if (IsRowKey(name)) table.Table().properties.Set("hbase.scan.all.rows", "true");
-    const Field bytes = {name.Text(), Kind::kBytes,
-                         IsRowKey(name) ? table.Key() : table.AddCell(name, "BINARY", /*binary=*/true)};
+    const Field bytes = {name.Text(), Kind::kBytes, IsRowKey(name) ? table.Key() : table.AddCell(CellName::Of(name))};
     source.fields.push_back(FromBytes(bytes, ReadType(columns[i]), binary[i], translation.conversions, charset));
   }
   source.table = std::move(table).Finish();

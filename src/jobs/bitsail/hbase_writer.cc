@@ -87,7 +87,7 @@ Target Write(const Node& side, Record record, const Conversions& conversions, co
   for (size_t i = 0; i < columns.size(); ++i) {
     if (in_key.contains(i)) continue;
     const ColumnType type = TypeOf(columns[i]);
-    table.AddCell(columns[i]["name"], "BINARY", /*binary=*/true);
+    table.AddCell(CellName::Of(columns[i]["name"]));
     const std::optional<std::string> bytes = style.bytes(conversions, field_at(i), type);
     values.push_back(
         bytes ? *bytes

@@ -41,6 +41,11 @@ DirtyLimits LimitsOf(const Node& limit) {
 
 Field Typed(const Node& column, const Field& text, const Conversions& conversions) {
   ColumnType type = ColumnType::Of(column["type"]);
+  if (type.kind == Kind::kDouble && text.kind == Kind::kText) {
+    // DataX checks the text, and hands it on as it stands.
+    return {text.name, Kind::kDecimal,
+            fmt::format("if({} IS NULL, NULL, trim({}))", conversions.To(Kind::kDecimal, text), text.sql), type.name};
+  }
   if (type.kind == Kind::kDouble && text.kind != Kind::kDouble) type.kind = Kind::kDecimal;
   if (type.kind == Kind::kTime) type.name = "timestamp";
   const Node* format = column.Find("format");

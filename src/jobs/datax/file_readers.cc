@@ -16,6 +16,12 @@ std::vector<std::string> PathsOf(const Node& list) {
   return paths;
 }
 
+const Node& ColumnsOf(const Node& side) {
+  static const Node kAll = Node::Parse(R"(["*"])");
+  const Node* list = side.Find("column");
+  return list != nullptr && list->Json() != "[]" ? *list : kAll;
+}
+
 bool IsAll(const Node& list) { return list.Json() == R"(["*"])" || list.Json() == R"("*")"; }
 
 // `stored` are the file's fields.
@@ -55,7 +61,9 @@ TextDialect DialectOf(const Node& side) {
   TextDialect dialect{.delimiter = side.Text("fieldDelimiter", ","),
                       .quote = csv.Text("textQualifier", "\""),
                       .charset = CharsetOf(side),
-                      .header_lines = side.Boolean("skipHeader", false) ? 1 : 0};
+                      .header_lines = side.Boolean("skipHeader", false) ? 1 : 0,
+                      .trims = csv.Boolean("trimWhitespace", true)};
+  if (csv.Boolean("useComments", false)) csv["useComments"].Refuse("is true, and forager skips no comment lines");
   if (dialect.delimiter.empty()) side["fieldDelimiter"].Refuse("is empty");
   if (!csv.Boolean("useTextQualifier", true) || CountCodePoints(dialect.delimiter) > 1) dialect.quote.clear();
   if (csv.Integer("escapeMode", 1) == 2) dialect.escape = "\\";
@@ -67,11 +75,14 @@ TextDialect DialectOf(const Node& side) {
 Source ReadText(const Node& side, const FilePlace& place, std::string_view format, const Conversions& conversions) {
   Source source{place.Find(side["path"], PathsOf(side["path"]))};
   TextDialect dialect = DialectOf(side);
-  const Node& list = side["column"];
+  const Node& list = ColumnsOf(side);
   const bool has_lines = format != "seq" && format != "rc";
-  if (IsAll(list) && !has_lines) list.Refuse("must list the columns of such files");
-  const size_t count = IsAll(list) ? dialect.CountFields(place.FirstLine(source.table)) : CountUsed(list);
+  if (IsAll(list) && !has_lines) side.Refuse("must list the columns of such files");
+  const size_t count =
+      IsAll(list) ? dialect.CountFields(place.FirstLine(source.table, dialect.header_lines)) : CountUsed(list);
   if (!has_lines) dialect.quote.clear();
+  dialect.trims = dialect.trims && has_lines;
+  dialect.field_count = IsAll(list) ? "exact" : "at.least";
   dialect.Declare(source.table, has_lines ? "TEXTFILE" : "SEQUENCEFILE");
   if (format == "rc")
     source.table.storage = fmt::format("ROW FORMAT SERDE {} STORED AS RCFILE", hiveql::ToLiteral(kColumnarSerDe));
@@ -109,7 +120,7 @@ Source ReadColumnar(const Node& side, const FilePlace& place, std::string_view f
     stored.push_back(
         StoredField(row.field_names[i], row.children[i], source.table.AddColumn(row.field_names[i], type)));
   }
-  source.fields = Choose(side["column"], stored, conversions);
+  source.fields = Choose(ColumnsOf(side), stored, conversions);
   return source;
 }
 

@@ -12,13 +12,13 @@ Target InFolder(const Node& side, const FilePlace& place) {
   return place.Write(side["path"], side["fileName"], side["writeMode"].Choice({"truncate", "append", "nonConflict"}));
 }
 
-void AddTexts(Target& target, Record record, const TextDialect& dialect, const Conversions& conversions) {
+// As in DataX, a value may be the same as the text for NULL.
+void AddTexts(Target& target, Record record, TextDialect dialect, const Conversions& conversions) {
+  const std::string null_text = ToLiteral(std::exchange(dialect.null_text, std::nullopt).value_or(""));
   dialect.Declare(*target.table);
   for (const Field& field : record) {
     target.table->AddColumn(field.name, "STRING");
-    const std::string text = conversions.To(Kind::kText, field);
-    target.values.push_back(
-        dialect.quote.empty() ? text : fmt::format("coalesce({}, {})", text, ToLiteral(*dialect.null_text)));
+    target.values.push_back(fmt::format("coalesce({}, {})", conversions.To(Kind::kText, field), null_text));
   }
 }
 

@@ -13,6 +13,12 @@ bool HasFixedWidth(const ColumnType& type) {
   return type.kind == Kind::kLong || type.kind == Kind::kDouble || type.kind == Kind::kBoolean;
 }
 
+// The reader trims both parts of a name, and the writer neither.
+CellName ReadCell(const Node& name) {
+  const CellName written = CellName::Of(name);
+  return {std::string(Trim(written.family)), std::string(Trim(written.qualifier))};
+}
+
 // An empty cell is NULL, whatever its type.
 Field FromBytes(const Node& column, const Field& bytes, const Conversions& conversions, const std::string& charset) {
   const ColumnType type = ColumnType::Of(column["type"]);
@@ -64,8 +70,8 @@ std::vector<Field> ReadVersions(const Node& side, HBaseTable& table, const Conve
     if (IsRowKey(name)) {
       key = field;
     } else {
-      table.Map(name);
-      values.push_back(field);
+      table.Map(ReadCell(name));
+      values.emplace_back(field).name = ReadCell(name).Text();
     }
   }
   if (!key || values.empty()) side["column"].Refuse("needs the column rowkey and at least one other");
@@ -118,9 +124,7 @@ Source ReadHBase(const Node& side, Translation& translation) {
   } else {
     for (const Node& column : side["column"].Items()) {
       const Node* name = column.Find("value") != nullptr ? column.Find("name") : &column["name"];
-      const std::string cell = name == nullptr   ? ""
-                               : IsRowKey(*name) ? table.Key()
-                                                 : table.AddCell(*name, "BINARY", /*binary=*/true);
+      const std::string cell = name == nullptr ? "" : IsRowKey(*name) ? table.Key() : table.AddCell(ReadCell(*name));
       source.fields.push_back(name == nullptr
                                   ? Constant(column, conversions)
                                   : FromBytes(column, {name->Text(), Kind::kBytes, cell}, conversions, charset));
@@ -137,7 +141,7 @@ Target WriteHBase(const Node& side, Record record, Translation& translation) {
   const std::string charset = CharsetOf(side);
   std::vector<std::string> values = {RowKey(side["rowkeyColumn"], record, conversions, charset)};
   for (const Node& column : side["column"].Items()) {
-    table.AddCell(column["name"], "BINARY", /*binary=*/true);
+    table.AddCell(CellName::Of(column["name"]));
     values.push_back(ToBytes(column, FieldAt(column["index"], record), conversions, charset));
   }
   const Node& version = side.OrEmpty("versionColumn");

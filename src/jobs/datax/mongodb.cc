@@ -1,9 +1,14 @@
 #include "jobs/storage/mongodb.h"
+#include "base/text.h"
+#include "connectors/mongodb/survey.h"
 
 #include "jobs/datax/datax.h"
 
 namespace forager::jobs::datax {
 namespace {
+
+namespace bson = formats::bson;
+namespace mongodb = connectors::mongodb;
 
 // Of a key that has two names.
 const Node* Either(const Node& side, std::string_view usual, std::string_view other) {
@@ -22,20 +27,46 @@ MongoAddress AddressOf(const Node& side) {
   return address;
 }
 
+// The BSON type that all values of a field in these documents have, if they have one.
+std::optional<bson::Tag> CommonTag(std::span<const std::string> documents, std::string_view path) {
+  std::set<bson::Tag> tags;
+  for (const std::string& document : documents) {
+    bson::Value value = bson::AsDocument(document);
+    for (const std::string_view key : SplitAt(path, '.')) value = value[key];
+    if (!value.IsNull()) tags.insert(value.tag);
+  }
+  return tags.size() == 1 ? std::optional(*tags.begin()) : std::nullopt;
+}
+
+// DataX goes by each value's own type, whatever the job declares. Here the first documents stand for all.
+Field ReadField(MongoTable& table, const Node& column, std::span<const std::string> sample) {
+  const Node& name = column["name"];
+  const ColumnType declared = ColumnType::Of(column["type"]);
+  const std::string separator = column.Text("splitter", "");
+  if (declared.name == "array")
+    return separator.empty() ? table.Read(name, declared) : table.ReadJoined(name, separator);
+  const std::optional<bson::Tag> tag = CommonTag(sample, name.Text());
+  if (tag == bson::Tag::kDate) return table.Read(name, {"timestamp", Kind::kTime});
+  if (tag == bson::Tag::kDouble || declared.kind == Kind::kDouble) {
+    Field number = table.Read(name, {"decimal", Kind::kDecimal});
+    number.sql = fmt::format("coalesce(plain_decimal({0}), {0})", number.sql);
+    return number;
+  }
+  // The type `document` only allows dots in the name.
+  return table.Read(
+      name, tag == bson::Tag::kString || declared.name == "json" ? ColumnType{"string", Kind::kText} : declared);
+}
+
 }  // namespace
 
 Source ReadMongoDb(const Node& side, Translation& translation) {
-  MongoTable table(AddressOf(side), translation);
+  const MongoAddress address = AddressOf(side);
+  MongoTable table(address, translation);
   table.SetFilter(side.Find("query"));
+  mongodb::Collection collection(mongodb::Address::Parse(address.Uri()), translation.settings);
+  const std::vector<std::string> sample = mongodb::FirstDocuments(collection);
   Source source;
-  for (const Node& column : side["column"].Items()) {
-    ColumnType type = ColumnType::Of(column["type"]);
-    // It only allows dots in the name.
-    if (type.name == "json") type = {"string", Kind::kText};
-    const std::string separator = column.Text("splitter", "");
-    source.fields.push_back(type.name == "array" && !separator.empty() ? table.ReadJoined(column["name"], separator)
-                                                                       : table.Read(column["name"], type));
-  }
+  for (const Node& column : side["column"].Items()) source.fields.push_back(ReadField(table, column, sample));
   source.table = std::move(table).FinishSource();
   return source;
 }

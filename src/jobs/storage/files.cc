@@ -92,7 +92,7 @@ io::FileStatus FilePlace::FirstFile(const Definition& table) const {
   Fail("{} has no data to take the columns from", table.locations[0]);
 }
 
-std::string FilePlace::FirstLine(const Definition& table) const {
+std::string FilePlace::FirstLine(const Definition& table, int64_t header_lines) const {
   const io::FileStatus file = FirstFile(table);
   const auto system = io::FileSystemFor(file.path, settings_);
   std::string head(1 << 20, '\0');
@@ -100,6 +100,9 @@ std::string FilePlace::FirstLine(const Definition& table) const {
     return io::Decompressing(io::CodecOfFile(file.path), system->Open(file.path, 0, file.size))->Read(head);
   }));
   head.erase(0, head.find_first_not_of("\r\n", head.starts_with("\uFEFF") ? 3 : 0));
+  for (size_t next = 0;
+       header_lines-- > 0 && (next = head.find_first_not_of("\r\n", head.find_first_of("\r\n"))) != std::string::npos;)
+    head.erase(0, next);
   return head.substr(0, head.find_first_of("\r\n"));
 }
 
@@ -125,6 +128,8 @@ void TextDialect::Declare(Definition& table, std::string_view format) const {
     properties.Set("escapeChar", escape.empty() || escape == quote ? std::string(kNoEscape) : escape);
   }
   if (charset != "UTF-8") properties.Set("serialization.encoding", charset);
+  if (trims) properties.Set("forager.fields.trim", "true");
+  if (!field_count.empty()) properties.Set("forager.fields.count", std::string(field_count));
   if (header_lines > 0) properties.Set("skip.header.line.count", std::to_string(header_lines));
 }
 

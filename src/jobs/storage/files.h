@@ -21,8 +21,8 @@ class FilePlace {
   // A table that writes files named `name`__... into a folder. `mode` is DataX's writeMode.
   Target Write(const Node& folder, const Node& name, std::string_view mode) const;
 
-  // The first line of such a table's text that has any.
-  std::string FirstLine(const Definition& table) const;
+  // The first line of such a table's text that has any, after its header.
+  std::string FirstLine(const Definition& table, int64_t header_lines) const;
 
   // The columns that its first file records. `format` is a word of STORED AS.
   Type StoredRow(const Definition& table, std::string_view format) const;
@@ -51,6 +51,8 @@ struct TextDialect {
   std::optional<std::string> null_text;
   std::string charset = "UTF-8";
   int64_t header_lines = 0;
+  bool trims = false;
+  std::string_view field_count;  // the table property forager.fields.count, unless empty
 };
 
 // Has the target's text compressed with that codec, unless it is null, empty or "none".

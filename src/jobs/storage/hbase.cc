@@ -32,15 +32,14 @@ HBaseTable::HBaseTable(const Node& name, const Node& connection)
   entries_.emplace_back(":key#b");
 }
 
-void HBaseTable::Map(const Node& name, bool binary) {
-  const auto [family, qualifier] = SplitCellName(name);
-  entries_.push_back(fmt::format("{}:{}#{}", io::Escape(family), io::Escape(qualifier), binary ? 'b' : 's'));
+void HBaseTable::Map(const CellName& name) {
+  entries_.push_back(fmt::format("{}:{}#b", io::Escape(name.family), io::Escape(name.qualifier)));
   escaped_ = escaped_ || entries_.back().find('%') != std::string::npos;
 }
 
-std::string HBaseTable::AddCell(const Node& name, std::string_view type, bool binary) {
-  Map(name, binary);
-  return table_.AddColumn(name.Text(), type);
+std::string HBaseTable::AddCell(const CellName& name) {
+  Map(name);
+  return table_.AddColumn(name.Text(), "BINARY");
 }
 
 std::string HBaseTable::AddTimestamp() {
@@ -63,7 +62,7 @@ Settings HBaseTable::SettingsIn(const Settings& run) const {
 
 bool IsRowKey(const Node& name) { return EqualsIgnoreCase(Trim(name.Text()), "rowkey"); }
 
-std::pair<std::string, std::string> SplitCellName(const Node& name) {
+CellName CellName::Of(const Node& name) {
   const std::string& text = name.Text();
   const size_t colon = text.find(':');
   if (colon == 0 || colon == std::string::npos || colon + 1 == text.size())

@@ -6,19 +6,30 @@
 
 namespace forager::jobs {
 
+struct CellName {
+  // From "family:qualifier".
+  static CellName Of(const Node& name);
+
+  std::string Text() const { return family + ":" + qualifier; }
+  auto operator<=>(const CellName&) const = default;
+
+  std::string family;
+  std::string qualifier;
+};
+
 // Builds the definition, column by column.
 class HBaseTable {
  public:
   // `connection` is an object of the client's properties.
   HBaseTable(const Node& name, const Node& connection);
 
-  // Each returns the column's name in HiveQL. The key is BINARY, and comes first.
+  // Each returns the column's name in HiveQL. The key comes first. It and the cells are BINARY.
   const std::string& Key() const { return key_; }
-  std::string AddCell(const Node& name, std::string_view type, bool binary);
+  std::string AddCell(const CellName& name);
   std::string AddTimestamp();
 
   // Adds a cell to the mapping, but no column.
-  void Map(const Node& name, bool binary = true);
+  void Map(const CellName& name);
 
   Definition& Table() { return table_; }
   Definition Finish() &&;
@@ -37,9 +48,6 @@ class HBaseTable {
 };
 
 bool IsRowKey(const Node& name);
-
-// Of "family:qualifier".
-std::pair<std::string, std::string> SplitCellName(const Node& name);
 
 // A condition on the key: from `start` up to but not including `end`. Either may be empty.
 std::string KeyRange(const std::string& key, const std::string& start, const std::string& end);

@@ -90,15 +90,18 @@ void MongoAddress::SetLogin(const Node* user, const Node* password, const std::s
   if (!source.empty()) options.push_back("authSource=" + io::Escape(source));
 }
 
+std::string MongoAddress::Uri() const {
+  return fmt::format("{}{}{}/{}.{}{}{}", scheme, login, hosts, io::Escape(database), io::Escape(collection),
+                     options.empty() ? "" : "?", Join(options, "&"));
+}
+
 MongoTable::MongoTable(const MongoAddress& address, Translation& translation) {
   if (address.database.find('.') != std::string::npos)
     Fail("the name of the database {} has a dot", Quote(address.database));
   table_.title = address.collection;
   table_.storage = "STORED BY " + ToLiteral(kMongoHandler);
   table_.properties.Set(std::string(bson::kZoneProperty), "UTC");
-  translation.SetAddress(table_, fmt::format("{}{}{}/{}.{}{}{}", address.scheme, address.login, address.hosts,
-                                             io::Escape(address.database), io::Escape(address.collection),
-                                             address.options.empty() ? "" : "?", Join(address.options, "&")));
+  translation.SetAddress(table_, address.Uri());
 }
 
 std::string MongoTable::Add(const std::string& name, std::string_view type, std::string_view form) {
@@ -134,7 +137,9 @@ void MongoTable::WriteSplit(const std::string& name, const ColumnType& item, con
                             const std::string& expression, const Conversions& conversions) {
   Add(name, fmt::format("ARRAY<{}>", WrittenType(item)), FormOf(item));
   const std::string text = conversions.To(Kind::kText, value);
-  values_.push_back(fmt::format("if(coalesce({0}, '') = '', array(), split({0}, {1}))", text, ToLiteral(expression)));
+  // Java drops empty parts at the end.
+  const std::string cut = fmt::format("regexp_replace({}, {}, '')", text, ToLiteral("(?:" + expression + ")+$"));
+  values_.push_back(fmt::format("if(coalesce({0}, '') = '', array(), split({0}, {1}))", cut, ToLiteral(expression)));
 }
 
 void MongoTable::SetFilter(const Node* filter) {

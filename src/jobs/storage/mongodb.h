@@ -13,6 +13,8 @@ struct MongoAddress {
   void SetHosts(const Node& list);
   void SetLogin(const Node* user, const Node* password, const std::string& source);
 
+  std::string Uri() const;
+
   std::string scheme = "mongodb://";
   std::string login;  // with its @
   std::string hosts;

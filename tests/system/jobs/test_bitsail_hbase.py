@@ -193,6 +193,11 @@ def test_storage_settles_the_choice(jobs, space, hbase):
     assert "'12' is not a binary int" in message
 
 
+def test_words_among_numbers_are_not_taken_for_binary(jobs, space, hbase):
+    space.put(("a", "year", "1999"), ("b", "year", "null"))
+    assert '"storage"' in jobs.fails(bitsail(hbase(READER, "@:year int")))
+
+
 def test_the_key_as_a_column_and_a_range(jobs, judge, table, hbase_conf):
     judge.create(table, splits=["b"])
     judge.put(table, [(row, "f:v" if row != "b" else "f:other", row) for row in "abcd"])

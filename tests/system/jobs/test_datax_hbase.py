@@ -51,7 +51,7 @@ def test_each_type_both_ways(jobs, space, reader, writer):
 def test_types_that_are_only_read(jobs, space, reader):
     space.put(("k", "d", "29.02.2024"), ("k", "b", b"\0a\xff"), ("k", "e", ""))
     column = [
-        {"name": f"{space.family}:d", "type": "date", "format": "dd.MM.yyyy"},
+        {"name": f"{space.family}: d", "type": "date", "format": "dd.MM.yyyy"},
         {"name": f"{space.family}:b", "type": "binarystring"},
         {"name": f"{space.family}:e", "type": "string"},
     ]
@@ -88,7 +88,7 @@ def test_key_ranges(jobs, space, reader):
 def test_versions_and_truncation(jobs, judge, table, reader, writer):
     judge.create(table, Family(versions=5), splits=["m"])
     judge.put(table, [("k", "f:a", f"a{n}", n) for n in (1, 2, 3)] + [("k", "f:b", "b", 4), ("k", "f:c", "c", 4)])
-    column = [KEY, {"name": "f:a", "type": "string"}, {"name": "f:b", "type": "string"}]
+    column = [KEY, {"name": "f:a", "type": "string"}, {"name": "f: b", "type": "string"}]
     every = [["k", "f:a", str(n), f"a{n}"] for n in (3, 2, 1)] + [["k", "f:b", "4", "b"]]
     for most, expected in {-1: every, 2: every[:2] + every[3:]}.items():
         assert jobs.run(datax(reader(table, column, mode="multiVersionFixedColumn", maxVersion=most))).rows == expected

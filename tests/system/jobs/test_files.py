@@ -67,10 +67,10 @@ def test_datax_writes_text(jobs, tmp_path):
     other = ("other", b'"a,b","20240229",""\n')
     assert contents(out) == [("day", b"s|d|n\na,b|20240229|null\n"), other]
 
-    source = jobs.txt("string", "new")
+    source = jobs.txt("string", "null", nullFormat=None)
     assert "nonConflict" in jobs.fails(datax(source, plugin("txtfilewriter", **keys | {"writeMode": "nonConflict"})))
     jobs.run(datax(source, plugin("txtfilewriter", **keys | {"writeMode": "truncate"})))
-    assert contents(out) == [("day", b"new\n"), other]
+    assert contents(out) == [("day", b"null\n"), other]
 
 
 @pytest.mark.parametrize("kind, codec", [("text", "gzip"), ("orc", "SNAPPY"), ("parquet", None)])
@@ -106,3 +106,24 @@ def test_datax_reads_what_hive_wrote(jobs, hive, hdfs, hdfs_dir, on_hdfs, table,
 
 def test_a_path_that_matches_nothing_is_an_error(jobs, tmp_path):
     assert "nothing is there" in jobs.fails(datax(jobs.txt("string", path=[f"{tmp_path}/*.none"])))
+
+
+def test_a_line_with_too_few_fields_is_dirty(jobs):
+    assert "line 2: 'b' has 1 field, not 2" in jobs.fails(datax(jobs.txt("string string", "a,1", "b")))
+    assert "line 2" in jobs.fails(bitsail(jobs.csv("s string, n int", "a,1", "b")))
+    assert jobs.run(datax(jobs.txt("string", "a,1", "", "b,2"))).rows == [["a"], ["b"]]
+
+
+def test_all_columns_are_those_of_the_first_row(jobs, tmp_path):
+    assert jobs.run(datax(jobs.txt("", "Report", "1,2", column=None, skipHeader=True))).rows == [["1", "2"]]
+    jobs.text_file("c,d,e", name="wider.csv")
+    assert "has 3 fields" in jobs.fails(datax(jobs.txt("", "a,b", column=["*"], path=f"{tmp_path}/*.csv")))
+
+
+def test_fields_are_taken_as_the_programs_take_them(jobs):
+    assert jobs.run(datax(jobs.txt("string string double", "k ,\tv , 1e3", 'k ," v ",.5'))).rows == [
+        ["k", "v", "1e3"],
+        ["k", " v ", ".5"],
+    ]
+    reader = jobs.csv("a string, b string, t timestamp", '"k","say ""hi""",1709210096000')
+    assert jobs.run(bitsail(reader)).stdout == b'["a":""k"","b":"say "hi"","t":"2024-02-29 12:34:56"]\n'

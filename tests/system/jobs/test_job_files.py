@@ -21,6 +21,10 @@ def test_fake_rows(jobs):
     rows = [json.loads("{" + line[1 : line.index(',"l"')] + "}") for line in lines]
     assert len({row["id"] for row in rows}) == len({row["s"] for row in rows}) == 2000
     assert {(row["n"], row["t"][:10], row["fixed"]) for row in rows} == {(n, "2024-01-01", "1.5") for n in "567"}
+    assert (
+        printed(jobs.run(bitsail(FAKE | {"columns": [{"name": "n", "type": "long", "defaultValue": 7}]})))
+        == [["7"]] * 3
+    )
     legacy = printed(jobs.run(bitsail(side("legacy.fake.source.FakeSource", "n long"))))
     assert len(legacy) == 10_000
     assert 700 < legacy.count(["null"]) < 1300
@@ -112,7 +116,7 @@ def test_variables_stay_text(jobs):
     "job, message",
     [
         (b'{"job": {\n  "reader": }', "line 2, column 13"),
-        (b"", "not valid JSON"),
+        (b"", "not valid JSON: it is empty"),
         (b"[" * 100_000, "50 levels"),
         (b'{"job": {}, "job": {}}', "job is given twice"),
         ({"job": {"reader": FAKE}}, "job needs the key writer"),

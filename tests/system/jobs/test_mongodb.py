@@ -77,12 +77,22 @@ def test_datax_reads(jobs, collection, datax_side):
     assert rows == [[str(KEY), "2024-02-29 20:00:00", "5", "x|y", "null"]]
 
 
+def test_datax_goes_by_the_stored_types(jobs, collection, datax_side):
+    collection.insert_many([{"_id": 1, "t": NOON, "d": 1e7, "n": 0.5}, {"_id": 2.5}])
+    column = [
+        {"name": name, "type": kind}
+        for name, kind in {"_id": "double", "t": "string", "d": "string", "n": "int"}.items()
+    ]
+    rows = jobs.run(datax(datax_side("mongodbreader", column))).rows
+    assert rows == [["1", "2024-02-29 20:00:00", "10000000", "0.5"], ["2.5", "null", "null", "null"]]
+
+
 def test_datax_writes(jobs, collection, datax_side):
     collection.insert_one({"_id": KEY, "n": 1, "old": 1})
     column = [{"name": "n", "type": "int"}, {"name": "t", "type": "date"}, {"name": "j", "type": "json"}]
-    column += [{"name": "a", "type": "array", "splitter": " ", "itemtype": "int"}]
+    column += [{"name": "a", "type": "array", "splitter": ";", "itemtype": "int"}]
     writer = datax_side("mongodbwriter", column, writeMode={"isReplace": "true", "replaceKey": "n"})
-    jobs.run(datax(jobs.txt("long date string string", '1,2024-02-29 20:00:00,{"k":[1]},4 5'), writer))
+    jobs.run(datax(jobs.txt("long date string string", '1,2024-02-29 20:00:00,{"k":[1]},4;5;'), writer))
     assert stored(collection) == [{"_id": KEY, "n": 1, "t": NOON, "j": {"k": [1]}, "a": [4, 5]}]
 
 

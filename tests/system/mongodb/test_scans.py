@@ -170,3 +170,14 @@ def test_settings_come_from_a_file_of_properties(forager, collection, uri, tmp_p
     (tmp_path / "mongo.properties").write_text(text, newline="")
     table = f"CREATE TABLE t (n INT) {HANDLER} TBLPROPERTIES ('mongo.properties.path' = '{tmp_path}/mongo.properties');"
     assert forager.rows(table + "SELECT * FROM t") == [["1"]]
+
+
+def test_scattered_ids_are_read_in_the_order_of_storage(forager, mongo, collection, uri):
+    chance = random.Random(1)
+    collection.insert_many({"_id": ObjectId(chance.randbytes(12)), "n": n, "pad": "x" * 4000} for n in range(9000))
+    forager.run(live_table("n INT", uri))
+    assert "as stored" in forager.run("EXPLAIN SELECT * FROM t").stdout.decode()
+    with failing(mongo, 1, errorCode=43):
+        assert forager.rows("SELECT n FROM t") == [[str(n)] for n in range(9000)]
+    in_ranges = "SET mongo.input.split.create_input_splits=true; EXPLAIN SELECT * FROM t"
+    assert "as stored" not in forager.run(in_ranges).stdout.decode()
