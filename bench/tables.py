@@ -47,8 +47,8 @@ class Table:
                     "Work": "" if index else work,
                     "Program": program,
                     **_figures(timing),
-                    f"Time ÷ {name}'s": f"{timing.wall / first.wall:.2f}" if index else "",
-                    f"CPU ÷ {name}'s": f"{timing.cpu / first.cpu:.1f}" if index else "",
+                    f"Time ÷ {name}'s": _ratio(timing.wall, first.wall) if index else "",
+                    f"CPU ÷ {name}'s": _ratio(timing.cpu, first.cpu) if index else "",
                     **{column: values[index] for column, values in (more or {}).items()},
                 }
             )
@@ -59,6 +59,10 @@ class Table:
         lines = [columns, rule, *([row.get(column, "") for column in columns] for row in self.rows)]
         grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         return "\n\n".join(filter(None, [f"## {self.title}", self.note, grid]))
+
+
+def _ratio(value: float, base: float) -> str:
+    return f"{value / base:.{2 if value < 2 * base else 1}f}"
 
 
 def _figures(timing: Timing) -> dict[str, str]:

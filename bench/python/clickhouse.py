@@ -8,5 +8,5 @@ if __name__ == "__main__":
     dump, columns, out = sys.argv[1:]
     chdb.query(
         f"INSERT INTO FUNCTION file('{out}', Parquet) SELECT * FROM file('{dump}', BSONEachRow, '{columns}')"
-        " SETTINGS output_format_parquet_compression_method = 'snappy'"
+        " SETTINGS output_format_parquet_compression_method = 'snappy', engine_file_truncate_on_insert = 1"
     )

@@ -19,7 +19,7 @@ _DIVISORS = ((ORDERS, 2.5), (WIDE, 100), (SPARSE, 20), (DEEP, 20))
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    dumps = Table("Dump to Parquet", "One .bson file to Snappy Parquet, on local disk. Both write the same values.")
+    dumps = Table("Dump to Parquet", "One local .bson file to Snappy Parquet, with the same values. Median of 3.")
     writes = Table("Dump to collection", "Into an empty collection. Both give the same documents.")
     scans = Table("Collection to Parquet", "To Snappy Parquet on local disk. Both write the same values.")
     for shape, divisor in _DIVISORS:
@@ -43,8 +43,9 @@ class _Case:
 
     def convert_dump(self, results: Table) -> None:
         peer = self._bench.peers.clickhouse(self._dump, self._shape, self._out / "peer")
-        self._dump.read_bytes()  # Brings it into the page cache, at no contender's cost.
-        self._compare_parquet(results, {"forager": self._to_parquet(self._dump_table("BINARY")), "ClickHouse": peer})
+        self._compare_parquet(
+            results, {"forager": self._to_parquet(self._dump_table("BINARY")), "ClickHouse": peer}, runs=3
+        )
 
     def restore(self, results: Table) -> None:
         """Leaves the collection `peer`."""
@@ -91,8 +92,8 @@ class _Case:
         target = self._table("BINARY", f"STORED AS PARQUET {storage}")
         return self._bench.forager(f"INSERT OVERWRITE TABLE {target} SELECT * FROM {source}")
 
-    def _compare_parquet(self, results: Table, commands: Mapping[str, list[str]]) -> None:
-        timings = {name: self._bench.time(f"{self._work}, {name}", command) for name, command in commands.items()}
+    def _compare_parquet(self, results: Table, commands: Mapping[str, list[str]], runs: int = 1) -> None:
+        timings = {name: self._bench.time(f"{self._work}, {name}", command, runs) for name, command in commands.items()}
         ours, theirs = (self._read(self._out / name) for name in ("ours", "peer"))
         if ours.num_rows != self._count or not ours.equals(theirs):
             raise BenchError(f"The Parquet files of {self._work} disagree")
