@@ -33,6 +33,9 @@ void LocalFile::WriteAt(uint64_t offset, std::string_view bytes) const {
   }
 }
 
+// A failure shows in Sync().
+void LocalFile::StartSync() const { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
 void LocalFile::Sync() const {
   if (fdatasync(descriptor_) != 0) FailWithErrno("cannot write " + path_);
 }

@@ -21,6 +21,9 @@ class LocalFile {
   void WriteAt(uint64_t offset, std::string_view bytes) const;
   void Sync() const;
 
+  // Starts on what Sync() would write, and does not wait.
+  void StartSync() const;
+
  private:
   std::string path_;
   int descriptor_;

@@ -60,6 +60,7 @@ class LocalOutput : public OutputStream {
 
  private:
   static constexpr size_t kBufferSize = 256 << 10;
+  static constexpr size_t kSyncStep = 8 << 20;
 
   void Flush() {
     Store(buffer_);
@@ -69,6 +70,7 @@ class LocalOutput : public OutputStream {
   void Store(std::string_view bytes) {
     CheckCancelled();
     file_.WriteAt(size_, bytes);
+    if (size_ / kSyncStep != (size_ + bytes.size()) / kSyncStep) file_.StartSync();
     size_ += bytes.size();
   }
 

@@ -9,6 +9,7 @@
 #include "formats/parquet/schema.h"
 #include "formats/parquet/shredder.h"
 #include "formats/parquet/times.h"
+#include "formats/parquet/variety.h"
 
 namespace forager::formats {
 namespace {
@@ -36,12 +37,11 @@ Compression::type ChooseCodec(const Settings& settings) {
       Quote(value));
 }
 
-std::shared_ptr<parquet::WriterProperties> ChooseProperties(const parquet::SchemaDescriptor& schema,
-                                                            const Settings& settings, uint64_t memory) {
+void Configure(parquet::WriterProperties::Builder& builder, const parquet::SchemaDescriptor& schema,
+               const Settings& settings, uint64_t memory) {
   // Each leaf has a page under way, and a dictionary whose hash table is some times its size.
   const uint64_t page = std::clamp<uint64_t>(memory / 16 / schema.num_columns(), 4 << 10, 1 << 20);
   const Compression::type codec = ChooseCodec(settings);
-  parquet::WriterProperties::Builder builder;
   builder.memory_pool(arrow::system_memory_pool())
       ->version(parquet::ParquetVersion::PARQUET_1_0)
       ->compression(codec)
@@ -56,7 +56,6 @@ std::shared_ptr<parquet::WriterProperties> ChooseProperties(const parquet::Schem
   for (int leaf = 0; leaf < schema.num_columns(); ++leaf) {
     if (schema.Column(leaf)->max_repetition_level() > 0) builder.disable_statistics(schema.Column(leaf)->path());
   }
-  return builder.build();
 }
 
 // The library ends the file when its writer is destroyed, which must not make an abandoned file look whole.
@@ -88,19 +87,17 @@ class ParquetWriter : public FileWriter {
                 uint64_t memory)
       : columns_(columns),
         group_size_(std::min(settings.GetSize("parquet.block.size", 64 << 20), memory / 4)),
-        out_(std::make_shared<Output>(std::move(out))) {
-    // Times are stored as the clock shows them. Shifting them to UTC, as Hive does, loses those that summer time skips.
-    const auto keys = arrow::key_value_metadata({kWriterZoneKey, kProlepticKey}, {"UTC", "true"});
-    const auto root = ToParquetSchema(columns);
-    parquet::SchemaDescriptor schema;
-    schema.Init(root);
-    file_ = parquet::ParquetFileWriter::Open(out_, root, ChooseProperties(schema, settings, memory), keys);
+        out_(std::make_shared<Output>(std::move(out))),
+        chooses_dictionaries_(!settings.Has("parquet.enable.dictionary")) {
+    schema_.Init(root_);
+    Configure(properties_, schema_, settings, memory);
   }
 
   ~ParquetWriter() override { out_->Release(); }
 
   void Write(DataChunk& rows) override {
     CheckParts(columns_, rows, CheckUtf8);
+    if (!file_) Open(chooses_dictionaries_ ? FindVariedLeaves(columns_, rows) : std::vector<bool>());
     if (group_ == nullptr) group_ = file_->AppendBufferedRowGroup();
     ShredRows(columns_, rows, *group_);
     if (Buffered() >= group_size_) std::exchange(group_, nullptr)->Close();
@@ -109,12 +106,23 @@ class ParquetWriter : public FileWriter {
   uint64_t Size() const override { return out_->Size() + Buffered(); }
 
   uint64_t Close() override {
+    if (!file_) Open({});
     file_->Close();
     out_->Release()->Close();
     return out_->Size();
   }
 
  private:
+  // The library would fill a dictionary for each varied leaf of each row group, and only then give it up.
+  void Open(const std::vector<bool>& varied) {
+    for (int leaf = 0; leaf < std::ssize(varied); ++leaf) {
+      if (varied[leaf]) properties_.disable_dictionary(schema_.Column(leaf)->path());
+    }
+    // Times are stored as the clock shows them. Shifting them to UTC, as Hive does, loses those that summer time skips.
+    const auto keys = arrow::key_value_metadata({kWriterZoneKey, kProlepticKey}, {"UTC", "true"});
+    file_ = parquet::ParquetFileWriter::Open(out_, root_, properties_.build(), keys);
+  }
+
   uint64_t Buffered() const {
     if (group_ == nullptr) return 0;
     const auto open = group_->estimated_buffered_stats();
@@ -125,6 +133,10 @@ class ParquetWriter : public FileWriter {
   std::span<const Column> columns_;
   uint64_t group_size_;
   std::shared_ptr<Output> out_;
+  bool chooses_dictionaries_;
+  std::shared_ptr<parquet::schema::GroupNode> root_ = ToParquetSchema(columns_);
+  parquet::SchemaDescriptor schema_;
+  parquet::WriterProperties::Builder properties_;
   std::unique_ptr<parquet::ParquetFileWriter> file_;
   parquet::RowGroupWriter* group_ = nullptr;
 };
