@@ -17,10 +17,14 @@ export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 export CCACHE_DEPEND := true
 
-.PHONY: forager unit-tests test test-unit test-system test-samples demo bench lint tidy format install package clean
+.PHONY: forager unit-tests servers test test-unit test-system test-samples demo bench lint tidy format install package clean
 
 forager unit-tests: build/build.ninja
 	@$(BIN)/ninja -C build -j$(JOBS) $@
+
+# Tests fetch each server on first use. This fetches all at once.
+servers: $(TOOLCHAIN)/complete
+	$(PYTHON) -m testbed install
 
 test: test-unit test-system
 

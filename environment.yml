@@ -31,7 +31,6 @@ dependencies:
   - libiconv=1
   - libutf8proc=2
   - pcre2=10
-  - libedit=3
   - fmt=12
   - cli11=2
   - nlohmann_json=3.12

@@ -96,10 +96,6 @@ std::string ToCreateTable(const Table& table) {
   properties.Erase("comment");
   const std::optional<std::string> comment = table.properties.Find("comment");
   const std::string remark = comment ? "\nCOMMENT " + ToLiteral(*comment) : "";
-  if (!table.view.empty()) {
-    return fmt::format("CREATE VIEW {} ({}){}{} AS {}", name, Listed(ColumnNames(table.columns), ", ", ToName), remark,
-                       ToProperties("TBLPROPERTIES", properties), table.view);
-  }
   std::string text =
       fmt::format("CREATE {}TABLE {} {}{}", table.external ? "EXTERNAL " : "", name, ToColumns(table.columns), remark);
   if (!table.partition_columns.empty()) text += "\nPARTITIONED BY " + ToColumns(table.partition_columns);

@@ -268,17 +268,6 @@ void AppendTimestamp(std::string& out, Int128 nanos) {
   out.append(text.data(), end - text.data());
 }
 
-void AppendMonthInterval(std::string& out, int64_t months) {
-  out += fmt::format("{}{}-{}", months < 0 ? "-" : "", std::abs(months) / 12, std::abs(months) % 12);
-}
-
-void AppendTimeInterval(std::string& out, Int128 nanos) {
-  const Int128 size = nanos < 0 ? -nanos : nanos;
-  const auto seconds = static_cast<int64_t>(size / kNanosPerSecond);
-  out += fmt::format("{}{} {:02}:{:02}:{:02}.{:09}", nanos < 0 ? "-" : "", seconds / 86'400, seconds / 3600 % 24,
-                     seconds / 60 % 60, seconds % 60, static_cast<int64_t>(size % kNanosPerSecond));
-}
-
 Int128 PowerOfTen(int exponent) { return kPowersOfTen.at(exponent); }
 
 std::optional<Int128> Rescale(Int128 unscaled, int from_scale, int precision, int scale) {

@@ -45,10 +45,6 @@ void AppendDate(std::string& out, int32_t days);
 // With no trailing zeros in the fraction.
 void AppendTimestamp(std::string& out, Int128 nanos);
 
-// "1-2", and "3 04:05:06.000000000"
-void AppendMonthInterval(std::string& out, int64_t months);
-void AppendTimeInterval(std::string& out, Int128 nanos);
-
 // 10 to the power of 0 to 38.
 Int128 PowerOfTen(int exponent);
 

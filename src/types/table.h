@@ -53,7 +53,6 @@ struct Table {
   Storage storage;
   std::optional<Buckets> buckets;
   std::string handler;  // the class of STORED BY; empty for a table of files
-  std::string view;     // the query of a view, which has no storage; empty for a table
   Settings properties;  // with the table's COMMENT, as "comment"
 
   // As messages show it: without the database if that is `default`.

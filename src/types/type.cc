@@ -36,8 +36,6 @@ std::string Type::Name() const {
                                         "binary",
                                         "date",
                                         "timestamp",
-                                        "interval_year_month",
-                                        "interval_day_time",
                                         "array",
                                         "map",
                                         "struct",

@@ -23,8 +23,6 @@ enum class TypeKind : uint8_t {
   kBinary,
   kDate,
   kTimestamp,
-  kMonthInterval,  // Only expressions have intervals: no column does
-  kTimeInterval,
   kArray,
   kMap,
   kStruct,
@@ -53,7 +51,6 @@ struct Type {
   bool IsNumeric() const { return kind >= TypeKind::kTinyInt && kind <= TypeKind::kDouble; }
   bool IsText() const { return kind >= TypeKind::kString && kind <= TypeKind::kChar; }
   bool IsTime() const { return kind == TypeKind::kDate || kind == TypeKind::kTimestamp; }
-  bool IsInterval() const { return kind == TypeKind::kMonthInterval || kind == TypeKind::kTimeInterval; }
   bool IsPrimitive() const { return kind < TypeKind::kArray; }
 
   // As Hive prints it: "map<string,decimal(10,2)>".

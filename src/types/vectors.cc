@@ -27,7 +27,6 @@ LogicalType MemoryType(const Type& type) {
       return LogicalType::SMALLINT;
     case TypeKind::kInt:
     case TypeKind::kDate:
-    case TypeKind::kMonthInterval:
       return LogicalType::INTEGER;
     case TypeKind::kBigInt:
       return LogicalType::BIGINT;
@@ -43,7 +42,6 @@ LogicalType MemoryType(const Type& type) {
     case TypeKind::kBinary:
       return LogicalType::BLOB;
     case TypeKind::kTimestamp:
-    case TypeKind::kTimeInterval:
       return LogicalType::HUGEINT;
     case TypeKind::kArray:
       return LogicalType::LIST(MemoryType(type.children[0]));

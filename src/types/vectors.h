@@ -7,7 +7,6 @@
 //   STRING, VARCHAR, CHAR, BINARY   BLOB                     string_t: any bytes. CHAR has no trailing blanks
 //   DATE                            INTEGER                  days from 1970-01-01, proleptic Gregorian
 //   TIMESTAMP                       HUGEINT                  wall-clock nanoseconds from 1970-01-01 00:00
-//   intervals                       INTEGER, HUGEINT         months, or nanoseconds
 //   ARRAY<e>                        LIST(e)
 //   MAP<k,v>                        LIST(STRUCT(k, v))       keys are unique and not NULL
 //   STRUCT<...>                     STRUCT(...)              a NULL struct has NULL fields

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/bson/value.h"
 #include "formats/synced/cursor.h"
+#include "io/counted_input.h"
 
 namespace forager::formats::bson {
 namespace {
@@ -24,25 +25,10 @@ class PlainWindow : public Window {
   FileCursor cursor_;
 };
 
-class CountedStream : public io::InputStream {
- public:
-  CountedStream(std::unique_ptr<io::InputStream> in, uint64_t& count) : in_(std::move(in)), count_(count) {}
-
-  size_t Read(std::span<char> buffer) override {
-    const size_t size = in_->Read(buffer);
-    count_ += size;
-    return size;
-  }
-
- private:
-  std::unique_ptr<io::InputStream> in_;
-  uint64_t& count_;
-};
-
 class CompressedWindow : public Window {
  public:
   CompressedWindow(io::FileSystem& files, const io::FileStatus& file, io::Codec codec)
-      : in_(io::Decompressing(codec, std::make_unique<CountedStream>(files.Open(file.path, 0, file.size), stored_))) {}
+      : in_(io::Decompressing(codec, std::make_unique<io::CountedInput>(files.Open(file.path, 0, file.size), stored_))) {}
 
   std::string_view Peek(size_t size) override {
     constexpr size_t kReadBytes = 256 << 10;
@@ -64,7 +50,7 @@ class CompressedWindow : public Window {
   uint64_t StoredOffset() const override { return stored_; }
 
  private:
-  uint64_t stored_ = 0;
+  std::atomic<uint64_t> stored_ = 0;
   std::unique_ptr<io::InputStream> in_;
   std::string buffer_;
   std::string_view ahead_;

@@ -169,10 +169,6 @@ void AppendPrimitive(std::string& out, Vector& values, size_t row, const Type& t
       return AppendDate(out, Elements<int32_t>(values)[row]);
     case TypeKind::kTimestamp:
       return AppendTimestamp(out, ToInt128(Elements<duckdb::hugeint_t>(values)[row]));
-    case TypeKind::kMonthInterval:
-      return AppendMonthInterval(out, Elements<int32_t>(values)[row]);
-    case TypeKind::kTimeInterval:
-      return AppendTimeInterval(out, LoadInteger(values, row));
     default:
       out.append(Bytes(values, row));
       if (const size_t padding = Padding(Bytes(values, row), type)) out.append(padding, ' ');

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "formats/sniff.h"
 #include "io/codec.h"
+#include "io/counted_input.h"
 
 namespace forager::formats {
 namespace {
@@ -41,22 +42,6 @@ class PlainSource : public TextSource {
   std::unique_ptr<io::InputStream> stream_;
 };
 
-class CountedStream : public io::InputStream {
- public:
-  CountedStream(std::unique_ptr<io::InputStream> stream, std::atomic<uint64_t>& count)
-      : stream_(std::move(stream)), count_(count) {}
-
-  size_t Read(std::span<char> buffer) override {
-    const size_t size = stream_->Read(buffer);
-    count_ += size;
-    return size;
-  }
-
- private:
-  std::unique_ptr<io::InputStream> stream_;
-  std::atomic<uint64_t>& count_;
-};
-
 // Decodes the next block while the caller parses the last.
 class CompressedSource : public TextSource {
  public:
@@ -65,7 +50,7 @@ class CompressedSource : public TextSource {
         file_(file),
         codec_(codec),
         stream_(
-            io::Decompressing(codec, std::make_unique<CountedStream>(files.Open(file.path, 0, file.size), stored_))),
+            io::Decompressing(codec, std::make_unique<io::CountedInput>(files.Open(file.path, 0, file.size), stored_))),
         next_(std::async(std::launch::deferred, [this] { return Decode(); })) {}
 
   size_t Read(std::span<char> buffer) override {
