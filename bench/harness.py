@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from bench.agreement import LineDigest, digest_lines
@@ -74,6 +75,15 @@ class Bench:
         timing = self._timer.time(command, runs)
         install.say(f"  {label}: {seconds(timing.wall)}")
         return timing
+
+    def time_in_turns(self, label: str, commands: Mapping[str, list[str]], rounds: int) -> dict[str, Timing]:
+        """For close contests: each command's median, from rounds that start with each in turn."""
+        names = list(commands)
+        runs: dict[str, list[Timing]] = {name: [] for name in names}
+        for first in range(rounds):
+            for name in itertools.islice(itertools.cycle(names), first, first + len(names)):
+                runs[name].append(self.time(f"{label}, {name}", commands[name]))
+        return {name: sorted(own, key=lambda timing: timing.wall)[rounds // 2] for name, own in runs.items()}
 
     def digest_query(self, query: str) -> LineDigest:
         """Of the rows that forager prints."""

@@ -13,13 +13,13 @@ from testbed import people
 type Json = dict[str, object]
 
 _BITSAIL = "com.bytedance.bitsail.connector."
-_RUNS = 3
+_ROUNDS = 5
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    results = Table("Job files", f"The median of {_RUNS} runs. The jobs give the same cells or lines as SQL.")
+    results = Table("Job files", f"The median of {_ROUNDS} runs, taken in turns. The jobs give the same cells or lines as SQL.")
     _load(bench, results, "puts", 1000, bulk=False)
-    _load(bench, results, "puts", bench.rows // 20, bulk=False)
+    _load(bench, results, "puts", bench.rows // 40, bulk=False)
     _load(bench, results, "bulk load", bench.rows // 2, bulk=True)
     _load(bench, results, "bulk load with `md5` keys", bench.rows // 2, bulk=True, hashed=True)
     _export(bench, results, bench.rows // 5)
@@ -83,16 +83,17 @@ def _load(bench: Bench, results: Table, work: str, rows: int, *, bulk: bool, has
     source = bench.text_table(PEOPLE, local_url(PEOPLE.lines, rows))
     selection = ", ".join([f"md5({PEOPLE.key})" if hashed else PEOPLE.key, *PEOPLE.hbase_order[1:]])
     query = f"SELECT {'/*+USE_BULKLOAD*/' if bulk else ''} {selection} FROM {source}"
-    timings, digests = {}, {}
-    for form in ("SQL", "BitSail") if hashed else ("SQL", "BitSail", "DataX"):
-        table = _hashed_table(bench) if hashed else bench.hbase_table(PEOPLE, rows)
-        if form == "SQL":
-            command = bench.forager(f"INSERT INTO {table} {query}")
-        else:
-            job = _bitsail_load(table, rows, bulk, hashed) if form == "BitSail" else _datax_load(table, rows, bulk)
-            command = _command(bench, job)
-        timings[form] = bench.time(f"{work}, {form}", command, _RUNS)
-        digests[form] = bench.judge.digest(table)
+    forms = ("SQL", "BitSail") if hashed else ("SQL", "BitSail", "DataX")
+    tables = {form: _hashed_table(bench) if hashed else bench.hbase_table(PEOPLE, rows) for form in forms}
+    commands = {
+        "SQL": bench.forager(f"INSERT INTO {tables['SQL']} {query}"),
+        "BitSail": _command(bench, _bitsail_load(tables["BitSail"], rows, bulk, hashed)),
+    }
+    if not hashed:
+        commands["DataX"] = _command(bench, _datax_load(tables["DataX"], rows, bulk))
+    timings = bench.time_in_turns(work, commands, _ROUNDS)
+    digests = {form: bench.judge.digest(table) for form, table in tables.items()}
+    for table in tables.values():
         bench.judge.drop(table)
     agree(work, digests)
     agree(work, {"in the file": rows, "in HBase": digests["SQL"].rows})
@@ -104,18 +105,15 @@ def _export(bench: Bench, results: Table, rows: int) -> None:
     names = ["rowkey", *(f"f:{name}" for name in PEOPLE.hbase_order[1:])]
     source: Json = {"hbaseConfig": {}, "table": table, "mode": "normal"}
     source["column"] = [{"name": name, "type": "string"} for name in names]
-    target: Json = {"path": str(folder), "fileName": "people", "writeMode": "truncate", "fieldDelimiter": "\x01"}
+    target: Json = {"path": f"{folder}/DataX", "fileName": "people", "writeMode": "truncate", "fieldDelimiter": "\x01"}
     commands = {
-        "SQL": bench.forager(f"INSERT OVERWRITE LOCAL DIRECTORY '{folder}' SELECT * FROM {table}"),
+        "SQL": bench.forager(f"INSERT OVERWRITE LOCAL DIRECTORY '{folder}/SQL' SELECT * FROM {table}"),
         "DataX": _command(bench, _datax("hbase11xreader", source, "txtfilewriter", target)),
     }
     bench.prepare(commands["SQL"])  # Lets the server's JVM compile.
-    timings, digests = {}, {}
-    for form, command in commands.items():
-        timings[form] = bench.time(f"{work}, {form}", command, _RUNS)
-        digests[form] = digest_folder(folder)
-        shutil.rmtree(folder)
-    agree(work, digests)
+    timings = bench.time_in_turns(work, commands, _ROUNDS)
+    agree(work, {form: digest_folder(folder / form) for form in commands})
+    shutil.rmtree(folder)
     results.compare(work, timings)
 
 
