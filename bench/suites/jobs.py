@@ -17,7 +17,9 @@ _ROUNDS = 5
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    results = Table("Job files", f"The median of {_ROUNDS} runs, taken in turns. The jobs give the same cells or lines as SQL.")
+    results = Table(
+        "Job files", f"The median of {_ROUNDS} runs, taken in turns. The jobs give the same cells or lines as SQL."
+    )
     _load(bench, results, "puts", 1000, bulk=False)
     _load(bench, results, "puts", bench.rows // 40, bulk=False)
     _load(bench, results, "bulk load", bench.rows // 2, bulk=True)

@@ -66,7 +66,7 @@ uint64_t InferFromDump(const Request& request, const Settings& settings, Table& 
   std::optional<std::vector<io::FileStatus>> found = connectors::files::ListDataFiles(*files, location);
   if (!found)
     Fail("{} does not exist; give a dump's path, mongodb://host/database.collection or hbase:TABLE", location);
-  const std::vector<io::FileStatus> chosen = bson::ChooseFiles(*files, location, std::move(*found), request.collection);
+  const std::vector<io::FileStatus> chosen = bson::ChooseFiles(*files, location, *found, request.collection);
   DocumentShapes shapes;
   for (const io::FileStatus& file : chosen)
     SampleFile(*files, file, request.collection, request.sample / chosen.size() + 1, shapes);

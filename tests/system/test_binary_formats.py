@@ -205,7 +205,8 @@ def test_cells_that_fit_neither_encoding_are_an_error(forager):
 @pytest.mark.parametrize("stored_as", ["ORC", "PARQUET"])
 def test_names_that_do_not_match_are_told(forager, stored_as):
     forager.run(f"CREATE TABLE t STORED AS {stored_as} AS SELECT 1 AS a, 2 AS b")
-    query = f"DROP TABLE u; CREATE EXTERNAL TABLE u ({{}}) STORED AS {stored_as} LOCATION '{forager.warehouse}/t'; SELECT * FROM u"
+    query = f"""DROP TABLE u; CREATE EXTERNAL TABLE u ({{}}) STORED AS {stored_as} LOCATION '{forager.warehouse}/t';
+        SELECT * FROM u"""
     assert "none of the table's columns" in forager.fails(query.format("x INT, y INT"))
     result = forager.run(query.format("a INT, y INT"))
     assert result.rows == [["1", "NULL"]]

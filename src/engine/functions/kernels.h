@@ -73,7 +73,7 @@ Kernel RowByRow(Compute compute) {
 // A kernel for write(arguments, row, text), which appends the result to an empty string. If it returns a bool, false
 // makes the result NULL.
 template <typename Write>
-Kernel Writing(Write write) {
+Kernel Writing(const Write& write) {
   return RowByRow([write](Vectors in, size_t row, Vector& out) {
     thread_local std::string text;
     text.clear();

@@ -193,7 +193,7 @@ const Collection& ChooseCollection(std::string_view dump, std::span<const Collec
 }
 
 std::vector<io::FileStatus> ChooseFiles(io::FileSystem& files, const std::string& location,
-                                        std::vector<io::FileStatus> found, const std::string& wanted) {
+                                        const std::vector<io::FileStatus>& found, const std::string& wanted) {
   std::set<std::string> folders = {location};
   for (const io::FileStatus& file : found) {
     if (IsMetadata(file)) folders.insert(io::Parent(file.path));

@@ -31,6 +31,6 @@ const Collection& ChooseCollection(std::string_view dump, std::span<const Collec
 
 // The files of one collection, if `found` is mongodump's folder or `wanted` is not empty. Otherwise all of `found`.
 std::vector<io::FileStatus> ChooseFiles(io::FileSystem& files, const std::string& location,
-                                        std::vector<io::FileStatus> found, const std::string& wanted);
+                                        const std::vector<io::FileStatus>& found, const std::string& wanted);
 
 }  // namespace forager::formats::bson

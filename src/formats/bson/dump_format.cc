@@ -137,7 +137,7 @@ class DumpFormat : public FileFormat {
 
   std::vector<io::FileStatus> Choose(io::FileSystem& files, const std::string& location,
                                      std::vector<io::FileStatus> found) const override {
-    return ChooseFiles(files, location, std::move(found), table_.collection);
+    return ChooseFiles(files, location, found, table_.collection);
   }
 
   std::vector<std::string> Remarks() const override { return RemarksOn(table_.layout, table_.sightings); }

@@ -28,7 +28,8 @@ class PlainWindow : public Window {
 class CompressedWindow : public Window {
  public:
   CompressedWindow(io::FileSystem& files, const io::FileStatus& file, io::Codec codec)
-      : in_(io::Decompressing(codec, std::make_unique<io::CountedInput>(files.Open(file.path, 0, file.size), stored_))) {}
+      : in_(io::Decompressing(codec,
+                              std::make_unique<io::CountedInput>(files.Open(file.path, 0, file.size), stored_))) {}
 
   std::string_view Peek(size_t size) override {
     constexpr size_t kReadBytes = 256 << 10;
