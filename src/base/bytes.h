@@ -30,6 +30,14 @@ T SwapBytes(T value) {
 
 }  // namespace internal
 
+// In the machine's own order, which is little-endian, from any alignment.
+template <typename T>
+T Load(const char* from) {
+  T value;
+  std::memcpy(&value, from, sizeof(T));
+  return value;
+}
+
 template <typename T>
 T LoadBigEndian(const char* from) {
   T value;

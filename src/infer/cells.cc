@@ -70,13 +70,6 @@ void CellShape::Add(std::string_view cell) {
   raw_ += text == 0 ? 1 : 0;
 }
 
-void CellShape::Merge(const CellShape& other) {
-  readings_ &= other.readings_;
-  count_ += other.count_;
-  filled_ += other.filled_;
-  raw_ += other.raw_;
-}
-
 CellShape::Guess CellShape::Conclude() const {
   constexpr std::pair<Reading, TypeKind> kPreferred[] = {
       {kBoolean, TypeKind::kBoolean},    {kInteger, TypeKind::kBigInt},      {kReal, TypeKind::kDouble},

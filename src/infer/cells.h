@@ -17,7 +17,6 @@ class CellShape {
   };
 
   void Add(std::string_view cell);
-  void Merge(const CellShape& other);
 
   uint64_t Count() const { return count_; }
   Guess Conclude() const;

@@ -109,23 +109,13 @@ bool IsMap(const Shape& shape) {
   return KeysAreData(shape.fields.size(), like_values, uses, shape.tags.at(Tag::kDocument));
 }
 
-std::string JsonOf(const std::vector<std::pair<std::string, std::string>>& rules) {
-  std::string json = "{";
-  for (const auto& [name, value] : rules) {
-    json += json.size() > 1 ? ", " : "";
-    formats::AppendJsonString(json, name);
-    formats::AppendJsonString(json += ": ", value);
-  }
-  return json + "}";
-}
-
 class Describer {
  public:
   void Describe(const Shape& root, Table& table) {
     table.columns = Fields(root, "", "");
     Settings& properties = table.storage.serde_properties;
-    if (!paths_.empty()) properties.Set(std::string(bson::kMappingProperty), JsonOf(paths_));
-    if (!forms_.empty()) properties.Set(std::string(bson::kTypesProperty), JsonOf(forms_));
+    if (!paths_.empty()) properties.Set(std::string(bson::kMappingProperty), formats::JsonObjectOf(paths_));
+    if (!forms_.empty()) properties.Set(std::string(bson::kTypesProperty), formats::JsonObjectOf(forms_));
     if (!left_out_.empty()) table.properties.Set("comment", "no column can hold the fields " + Join(left_out_, ", "));
     if (has_dates_) properties.Set(std::string(bson::kZoneProperty), "UTC");
     if (missing_ > nulls_) properties.Set(std::string(bson::kNullsProperty), "false");

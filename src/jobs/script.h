@@ -10,6 +10,8 @@
 
 namespace forager::jobs {
 
+using Record = std::span<const Field>;
+
 // A temporary table over one side's data.
 class Definition {
  public:

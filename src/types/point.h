@@ -2,16 +2,10 @@
 
 #include <cstring>
 
+#include "base/bytes.h"
 #include "types/vectors.h"
 
 namespace forager {
-
-template <typename T>
-uint64_t LoadWord(const char* from) {
-  T value;
-  std::memcpy(&value, from, sizeof(T));
-  return value;
-}
 
 // Borrow() for a hot loop: a short string is gathered in registers by loads that overlap, and not by memcpy.
 // A string_t is a 32-bit size, 4 bytes of the string, and then its other bytes, padded with zeros, or its address.
@@ -25,13 +19,13 @@ uint64_t LoadWord(const char* from) {
   if (size > 12) {
     rest = reinterpret_cast<uintptr_t>(data);
   } else if (size >= 8) {
-    rest = LoadWord<uint64_t>(data + size - 8) >> 8 * (12 - size);
+    rest = Load<uint64_t>(data + size - 8) >> 8 * (12 - size);
   } else if (size >= 4) {
-    rest = LoadWord<uint32_t>(data + size - 4) >> 8 * (8 - size);
+    rest = uint64_t{Load<uint32_t>(data + size - 4)} >> 8 * (8 - size);
   } else if (size > 0) {
-    for (const size_t i : {size_t{0}, size / 2, size - 1}) prefix |= LoadWord<uint8_t>(data + i) << 8 * i;
+    for (const size_t i : {size_t{0}, size / 2, size - 1}) prefix |= uint64_t{Load<uint8_t>(data + i)} << 8 * i;
   }
-  if (size >= 4) prefix = LoadWord<uint32_t>(data);
+  if (size >= 4) prefix = Load<uint32_t>(data);
   const uint64_t head = size | prefix << 32;
   char* bytes = reinterpret_cast<char*>(&value);
   std::memcpy(bytes, &head, 8);

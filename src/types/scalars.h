@@ -60,6 +60,11 @@ constexpr int64_t kNanosPerDay = 86'400 * kNanosPerSecond;
 constexpr int32_t kFirstDate = -719'528;
 constexpr int32_t kLastDate = 2'932'896;
 
+// Whether so many milliseconds since 1970 fall on one of those dates.
+constexpr bool IsInCalendar(int64_t millis) {
+  return millis >= kFirstDate * kMillisPerDay && millis < (kLastDate + 1) * kMillisPerDay;
+}
+
 // Division that rounds down, as times before 1970 need. `divisor` is positive.
 template <typename T>
 constexpr T FloorDivide(T value, int64_t divisor) {

@@ -38,13 +38,7 @@ std::string TrashOf(const std::string& path, const Settings& settings) {
 
 // Those of `folders` that lie in none of the others.
 std::vector<std::string> Outermost(const std::set<std::string>& folders) {
-  const auto is_inner = [&](std::string path) {
-    for (std::string parent = io::Parent(path); parent != path; parent = io::Parent(path)) {
-      if (folders.contains(parent)) return true;
-      path = parent;
-    }
-    return false;
-  };
+  const auto is_inner = [&](const std::string& path) { return IsBelowAny(path, folders); };
   std::vector<std::string> outermost;
   std::ranges::remove_copy_if(folders, std::back_inserter(outermost), is_inner);
   return outermost;

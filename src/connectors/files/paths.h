@@ -1,6 +1,7 @@
 // What the connector does with paths on any file system. All of them are full locations.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,15 @@ constexpr size_t kParallelRequests = 16;
 
 // Hive, Spark and forager pass over names that start with a dot or an underscore.
 inline bool IsHidden(std::string_view name) { return name.starts_with('.') || name.starts_with('_'); }
+
+// Whether `path` lies below one of `folders`.
+inline bool IsBelowAny(std::string path, const std::set<std::string>& folders) {
+  for (std::string parent = io::Parent(path); parent != path; parent = io::Parent(path)) {
+    if (folders.contains(parent)) return true;
+    path = parent;
+  }
+  return false;
+}
 
 inline bool IsLocal(std::string_view path) { return path.starts_with("file:"); }
 

@@ -62,7 +62,7 @@ class Reader : public BatchReader {
     for (const uint64_t end = received_ + kBatchBytes;
          !rest_.empty() && documents_.size() < kBatchRows && received_ < end;) {
       batch.positions[documents_.size()] = position_++;
-      const size_t size = bson::Load<uint32_t>(rest_.data());
+      const size_t size = Load<uint32_t>(rest_.data());
       documents_.push_back(rest_.substr(0, size));
       rest_.remove_prefix(size);
       received_ += size;

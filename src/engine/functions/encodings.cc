@@ -52,18 +52,13 @@ Scalar ToJson(Call& call) {
 
 // As in Apache Commons, quotes that the text would not need are part of it.
 Scalar UnescapeCsv(Call& call) {
-  return Apply(call.name, {TypeKind::kString}, AsTexts(call), [](Vectors in, size_t count, Vector& out) {
-    duckdb::StringVector::AddHeapReference(out, in[0]);
-    RowByRow([](Vectors in, size_t row, Vector& out) {
-      const std::string_view text = BytesAt(in[0], row);
-      if (text.size() < 3 || text.front() != '"' || text.back() != '"' ||
-          text.find_first_of(",\"\r\n", 1) == text.size() - 1) {
-        Elements<duckdb::string_t>(out)[row] = Elements<duckdb::string_t>(in[0])[row];
-      } else {
-        StoreBytes(out, row, absl::StrReplaceAll(text.substr(1, text.size() - 2), {{"\"\"", "\""}}));
-      }
-    })(in, count, out);
-  });
+  return Apply(call.name, {TypeKind::kString}, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
+                 const std::string_view text = BytesAt(in[0], row);
+                 const bool needs_quotes = text.size() > 2 && text.front() == '"' && text.back() == '"' &&
+                                           text.find_first_of(",\"\r\n", 1) < text.size() - 1;
+                 if (!needs_quotes) return StoreBorrowed(out, row, text);
+                 StoreBytes(out, row, absl::StrReplaceAll(text.substr(1, text.size() - 2), {{"\"\"", "\""}}));
+               }));
 }
 
 constexpr Function kFunctions[] = {

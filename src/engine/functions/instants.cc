@@ -18,8 +18,7 @@ Reader ReaderFor(const std::string& pattern, absl::TimeZone zone) {
   if (pattern == "millis") {
     return [](std::string_view text) -> std::optional<Int128> {
       const std::optional<int64_t> millis = ParseInteger(text);
-      if (!millis || *millis < kFirstDate * kMillisPerDay || *millis >= (kLastDate + 1) * kMillisPerDay)
-        return std::nullopt;
+      if (!millis || !IsInCalendar(*millis)) return std::nullopt;
       return Int128{*millis} * kNanosPerMilli;
     };
   }

@@ -1,11 +1,11 @@
 #include "formats/bson/item.h"
 
+#include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 #include <bson/bson.h>
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "base/text.h"
 #include "types/scalars.h"
@@ -16,12 +16,7 @@ namespace {
 
 std::optional<std::string> FromHex(std::string_view hex) {
   std::string bytes;
-  for (size_t i = 0; i + 1 < hex.size(); i += 2) {
-    uint8_t byte = 0;
-    if (std::from_chars(&hex[i], &hex[i] + 2, byte, 16).ptr != &hex[i] + 2) return std::nullopt;
-    Append(bytes, byte);
-  }
-  return bytes;
+  return absl::HexStringToBytes(hex, &bytes) ? std::optional(bytes) : std::nullopt;
 }
 
 // Takes a string in either quotes, and gives it in double ones.

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "formats/bson/text.h"
+#include "formats/encodings/sized_text.h"
 #include "formats/encodings/text_primitives.h"
 #include "types/nested.h"
 #include "types/point.h"
@@ -43,12 +44,9 @@ bool StoreTime(std::optional<Int128> wall_clock, const Type& type, Vector& out, 
 // `lasting` text outlives the batch.
 bool StoreText(std::string_view text, bool lasting, const Type& type, Vector& out, size_t row) {
   if (type.kind != TypeKind::kBinary && !IsUtf8(text)) return false;
-  if (type.kind == TypeKind::kChar || type.kind == TypeKind::kVarchar) {
-    const std::string_view kept = CutToLength(text, type.length);
-    if (text.find_first_not_of(' ', kept.size()) != std::string_view::npos) return false;
-    text = type.kind == TypeKind::kChar ? kept.substr(0, kept.find_last_not_of(' ') + 1) : kept;
-  }
-  Elements<string_t>(out)[row] = lasting ? Borrow(text) : Keep(out, text);
+  const std::optional<std::string_view> fitted = FitToLength(text, type);
+  if (!fitted) return false;
+  Elements<string_t>(out)[row] = lasting ? Borrow(*fitted) : Keep(out, *fitted);
   return true;
 }
 

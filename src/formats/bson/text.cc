@@ -16,10 +16,6 @@ void AppendHex(std::string& out, std::string_view bytes) {
   StoreHex(&out[out.size() - 2 * bytes.size()], bytes);
 }
 
-bool IsPrintableDate(int64_t millis) {
-  return millis >= kFirstDate * kMillisPerDay && millis < (kLastDate + 1) * kMillisPerDay;
-}
-
 // "2024-01-31T08:00:00.000Z"
 void AppendIsoDate(std::string& out, int64_t millis) {
   const int64_t days = FloorDivide(millis, kMillisPerDay);
@@ -66,7 +62,7 @@ class JsonWriter {
       case Tag::kObjectId:
         return Wrapped("$oid", value);
       case Tag::kDate:
-        if (value.Integer() >= 0 && IsPrintableDate(value.Integer())) return Wrapped("$date", value);
+        if (value.Integer() >= 0 && IsInCalendar(value.Integer())) return Wrapped("$date", value);
         return Print(R"({{"$date":{{"$numberLong":"{}"}}}})", value.Integer());
       case Tag::kBinary:
         return Binary(value);
@@ -180,7 +176,7 @@ void AppendText(std::string& out, Value value) {
     out += value.Boolean() ? "true" : "false";
   } else if (value.tag == Tag::kObjectId) {
     AppendHex(out, value.bytes);
-  } else if (value.tag == Tag::kDate && IsPrintableDate(value.Integer())) {
+  } else if (value.tag == Tag::kDate && IsInCalendar(value.Integer())) {
     AppendIsoDate(out, value.Integer());
   } else if (value.tag == Tag::kBinary && value.Subtype() == kUuidSubtype && value.Binary().size() == 16) {
     AppendUuid(out, value.Binary());

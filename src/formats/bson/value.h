@@ -14,6 +14,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 namespace forager::formats::bson {
@@ -54,13 +55,6 @@ struct Malformed : Error {
 };
 
 [[noreturn]] void FailMalformed(std::string_view what);
-
-template <typename T>
-T Load(const char* from) {
-  T value;
-  std::memcpy(&value, from, sizeof(T));
-  return value;
-}
 
 // MongoDB's name for the type: "objectId".
 std::string_view NameOf(Tag tag);

@@ -20,6 +20,17 @@ void AppendPrinted(std::string& out, duckdb::Vector& values, size_t row, const T
 void AppendJson(std::string& out, duckdb::Vector& values, size_t row, const Type& type);
 void AppendJsonString(std::string& out, std::string_view text);
 
+// {"name": "text", ...} from pairs of texts, in their order.
+template <typename Pairs>
+std::string JsonObjectOf(const Pairs& pairs) {
+  std::string json = "{";
+  for (const auto& [name, text] : pairs) {
+    AppendJsonString(json += json.size() > 1 ? ", " : "", name);
+    AppendJsonString(json += ": ", text);
+  }
+  return json + "}";
+}
+
 // A primitive value that is not NULL, as Hive's text encoding has it before escaping: CHAR padded, BINARY in Base64.
 void AppendPrimitive(std::string& out, duckdb::Vector& values, size_t row, const Type& type);
 

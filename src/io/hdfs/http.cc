@@ -1,5 +1,6 @@
 #include "io/hdfs/http.h"
 
+#include <absl/strings/str_replace.h>
 #include <curl/curl.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "io/handle.h"
+#include "io/url.h"
 
 namespace forager::io {
 namespace {
@@ -207,13 +209,6 @@ std::string HttpExchange::ReadAll() {
   return body;
 }
 
-std::string EscapeForUrl(std::string_view text) {
-  std::string escaped;
-  for (const unsigned char byte : text) {
-    const bool plain = byte < 0x80 && (std::isalnum(byte) != 0 || std::string_view("-._~/").find(byte) != text.npos);
-    escaped += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
-  }
-  return escaped;
-}
+std::string EscapeForUrl(std::string_view text) { return absl::StrReplaceAll(Escape(text), {{"%2F", "/"}}); }
 
 }  // namespace forager::io

@@ -7,8 +7,6 @@ namespace forager::jobs::bitsail {
 
 void Translate(const Node& job, Translation& translation);
 
-using Record = std::span<const Field>;
-
 Source ReadHBase(const Node& side, Translation& translation);
 Source ReadMongoDb(const Node& side, Translation& translation);
 Source ReadLocalFiles(const Node& side, Translation& translation);

@@ -16,8 +16,6 @@ Substitution Substitute(std::string_view text, const Settings& defines);
 
 void Translate(const Node& root, Translation& translation);
 
-using Record = std::span<const Field>;
-
 Source ReadHBase(const Node& side, Translation& translation);
 Source ReadMongoDb(const Node& side, Translation& translation);
 Source ReadTextFiles(const Node& side, Translation& translation);

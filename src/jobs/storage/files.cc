@@ -6,6 +6,7 @@
 #include "connectors/connection.h"
 #include "connectors/files/glob.h"
 #include "connectors/files/listing.h"
+#include "connectors/files/paths.h"
 #include "connectors/files/sink/sink.h"
 #include "connectors/files/storage.h"
 #include "formats/serdes/dialect.h"
@@ -54,17 +55,14 @@ Definition FilePlace::Find(const Node& where, const std::vector<std::string>& pa
     }
   }
   // What lies in a folder that is read anyway is not read twice.
-  std::erase_if(table.locations, [&](std::string path) {
-    while (io::Parent(path) != path && !found.contains(io::Parent(path))) path = io::Parent(path);
-    return io::Parent(path) != path;
-  });
+  std::erase_if(table.locations, [&](const std::string& path) { return files::IsBelowAny(path, found); });
   return table;
 }
 
 Target FilePlace::Write(const Node& folder, const Node& name, std::string_view mode) const {
   const std::string location = Resolve(folder, folder.Text());
   const std::string prefix = name.Text() + "__";
-  if (prefix.find('/') != std::string::npos || prefix.starts_with('.') || prefix.starts_with('_')) {
+  if (prefix.find('/') != std::string::npos || files::IsHidden(prefix)) {
     name.Refuse("is {}; it must have no /, and not start with . or _", Quote(name.Text()));
   }
   const auto system = io::FileSystemFor(location, settings_);

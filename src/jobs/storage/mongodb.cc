@@ -17,15 +17,6 @@ namespace {
 namespace bson = formats::bson;
 using hiveql::ToLiteral;
 
-std::string JsonObject(const Settings& texts) {
-  std::string json;
-  for (const auto& [name, text] : texts.Entries()) {
-    formats::AppendJsonString(json += json.empty() ? "" : ", ", name);
-    formats::AppendJsonString(json += ": ", text);
-  }
-  return "{" + json + "}";
-}
-
 std::string_view WrittenType(const ColumnType& type) {
   return type.kind == Kind::kLong && type.name != "bigint" ? "INT" : HiveType(type.kind);
 }
@@ -170,8 +161,9 @@ void MongoTable::ReplaceBy(const Node& side, const std::string& keys) {
 }
 
 Definition MongoTable::FinishSource() && {
-  table_.properties.Set(std::string(bson::kMappingProperty), JsonObject(paths_));
-  if (!forms_.Entries().empty()) table_.properties.Set(std::string(bson::kTypesProperty), JsonObject(forms_));
+  table_.properties.Set(std::string(bson::kMappingProperty), formats::JsonObjectOf(paths_.Entries()));
+  if (!forms_.Entries().empty())
+    table_.properties.Set(std::string(bson::kTypesProperty), formats::JsonObjectOf(forms_.Entries()));
   return std::move(table_);
 }
 

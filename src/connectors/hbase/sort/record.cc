@@ -31,7 +31,7 @@ inline std::string_view TakeField(const char*& from) {
   const auto first = static_cast<uint8_t>(*from++);
   if (first == 0) return {};
   size_t size = first - 1;
-  if (first == kLongField) size = Record::Load<uint32_t>(std::exchange(from, from + 4));
+  if (first == kLongField) size = Load<uint32_t>(std::exchange(from, from + 4));
   return {std::exchange(from, from + size), size};
 }
 
@@ -98,7 +98,7 @@ void RecordLayout::Store(const EncodedRows& rows, size_t row, uint64_t origin, s
 void RecordLayout::AppendCells(Record record, std::vector<hbase::Cell>& cells) const {
   const std::string_view key = record.Key();
   const char* from = record.Fields().data();
-  const int64_t timestamp = shared_timestamp_ ? *shared_timestamp_ : Record::Load<int64_t>(TakeField(from).data());
+  const int64_t timestamp = shared_timestamp_ ? *shared_timestamp_ : Load<int64_t>(TakeField(from).data());
   for (const Column& column : columns_) {
     const std::string_view value = TakeField(from);
     if (!IsAbsent(value)) cells.emplace_back(key, column.family, column.qualifier, timestamp, value);

@@ -46,13 +46,6 @@ class Record {
     return key.size() - depth >= 8 ? digit : digit & ~(UINT64_MAX >> 8 * (key.size() - depth));
   }
 
-  template <typename T>
-  static T Load(const char* from) {
-    T value;
-    std::memcpy(&value, from, sizeof(T));
-    return value;
-  }
-
  private:
   const char* start_ = nullptr;
 };
