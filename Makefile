@@ -17,7 +17,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 export CCACHE_DEPEND := true
 
-.PHONY: forager unit-tests servers test test-unit test-system test-samples demo bench lint tidy format install package clean
+.PHONY: forager unit-tests servers test test-unit test-system test-samples record-hive demo bench lint tidy format install package clean
 
 forager unit-tests: build/build.ninja
 	@$(BIN)/ninja -C build -j$(JOBS) $@
@@ -36,6 +36,10 @@ test-system: forager
 
 test-samples: forager
 	$(PYTHON) -m pytest tests/samples $(ARGS)
+
+# RECORD=new asks Hive only what has no answer yet.
+record-hive: forager
+	$(PYTHON) -m pytest tests/system/differential --record=$(or $(RECORD),all) $(ARGS)
 
 demo: forager
 	@$(PYTHON) -m testbed.demo

@@ -104,6 +104,13 @@ class Hive:
     def rows(self, script: str) -> list[list[str]]:
         return split_rows(self.run(script))
 
+    def types(self, query: str) -> list[str]:
+        """The types of a query's columns."""
+        try:
+            return str(self._service.call("HiveSession.types", query)).split("\n")
+        except JavaError as error:
+            raise HiveError(str(error)) from None
+
     def fails(self, script: str) -> str:
         """The error of a script that must fail."""
         try:

@@ -14,6 +14,8 @@ struct Environment {
   SpillFolder& scratch;  // lasts for the run, and holds its temporary tables
   Console& console;      // safe to call from several threads at once
   Outcome& outcome;
+  hiveql::Macros& macros;
+  bool dry_run;
 };
 
 }  // namespace forager::engine

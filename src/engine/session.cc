@@ -79,6 +79,7 @@ struct Session::State {
       catalog::WithTemporaryTables(catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse)));
   SpillFolder scratch{SpillParent(options.settings)};
   std::string database = std::string(catalog::kDefaultDatabase);
+  hiveql::Macros macros;
 };
 
 Session::Session(SessionOptions options, Console& console)
@@ -92,10 +93,15 @@ void Session::Run(const hiveql::Statement& statement, Outcome& outcome) {
   const Context context = {options.settings, options.threads, spill,
                            [this](const std::string& message) { state_->console.Note(message); }};
   Tables tables(*state_->catalog, state_->database, options.warehouse, context);
-  const Environment environment = {context, options.memory, tables, state_->scratch, state_->console, outcome};
+  const Environment environment = {context,         options.memory, tables,         state_->scratch,
+                                   state_->console, outcome,        state_->macros, options.dry_run};
   std::visit([&](const auto& body) { state_->Dispatch(environment, body, statement.explain); }, statement.body);
 }
 
-const Settings& Session::CurrentSettings() const { return state_->options.settings; }
+void Session::Foresee(const hiveql::Statement&) {}
+
+Settings& Session::CurrentSettings() { return state_->options.settings; }
+const std::string& Session::CurrentDatabase() const { return state_->database; }
+catalog::Catalog& Session::Catalog() { return *state_->catalog; }
 
 }  // namespace forager::engine

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/settings.h"
+#include "catalog/catalog.h"
 #include "hiveql/ast.h"
 
 namespace forager::engine {
@@ -62,6 +63,7 @@ struct SessionOptions {
   std::optional<std::string> warehouse;  // --warehouse, if it was given
   size_t threads = 1;
   uint64_t memory = 0;
+  bool dry_run = false;  // check each statement, and neither move rows nor change anything
 };
 
 // Runs statements one after another, and keeps what lasts between them: settings and the current database.
@@ -74,7 +76,13 @@ class Session {
   // counts so far even then.
   void Run(const hiveql::Statement& statement, Outcome& outcome);
 
-  const Settings& CurrentSettings() const;
+  // Throws a ScriptError if the text alone shows that the statement cannot run. It hears all the statements of a script
+  // in their order, before the first is run.
+  void Foresee(const hiveql::Statement& statement);
+
+  Settings& CurrentSettings();
+  const std::string& CurrentDatabase() const;
+  catalog::Catalog& Catalog();
 
   struct State;
 

@@ -7,7 +7,7 @@
 #include "catalog/catalog.h"
 #include "connectors/connector.h"
 #include "connectors/files/disposal.h"
-#include "hiveql/ast.h"
+#include "hiveql/query.h"
 
 namespace forager::engine {
 
@@ -22,6 +22,8 @@ class Tables {
   static std::string CatalogFolder(const std::optional<std::string>& warehouse);
 
   catalog::Catalog& Catalog() { return catalog_; }
+
+  const std::string& CurrentDatabase() const { return current_database_; }
 
   // The database of that name, or the current one for an empty name. Throws an Error if there is none.
   catalog::Database Database(const std::string& name);

@@ -1,146 +1,9 @@
-// The syntax tree. Names are in lower case, and string literals are decoded.
+// The syntax tree of statements.
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
-#include "base/error.h"
-#include "types/table.h"
+#include "hiveql/query.h"
 
 namespace forager::hiveql {
-
-// The offset of a byte in the script.
-using Position = size_t;
-
-// A fault at a place in the script. Script::Explain() adds the line, the column and the text.
-struct ScriptError : Error {
-  ScriptError(Position position, const std::string& message) : Error(message), position(position) {}
-
-  Position position;
-};
-
-template <typename... Args>
-[[noreturn]] void FailAt(Position position, fmt::format_string<Args...> format, Args&&... args) {
-  throw ScriptError(position, fmt::format(format, std::forward<Args>(args)...));
-}
-
-// Expressions, queries and types nest no deeper than this, so code may recurse over them.
-constexpr int kMaxNesting = 200;
-
-struct Window;
-
-struct Expression {
-  enum class Kind {
-    kNull,
-    kBoolean,    // text: "true" or "false"
-    kNumber,     // text: as written, in lower case, with its suffix (y, s, l, d, bd) and with a leading minus sign
-    kString,     // text: the bytes
-    kName,       // text: a column, or the table before a dot
-    kField,      // arguments[0].text
-    kSubscript,  // arguments[0][arguments[1]]
-    kStar,       // text: the table of t.*, or empty
-    kCast,       // arguments[0] as type. DATE '...', TIMESTAMP '...' and int(x) are casts too
-    // text: a function or an operator. Operators go by Hive's names for them: + - * / % div & | ^ ~ negative positive
-    // = <> < <= > >= <=> not like rlike isnull isnotnull; concat for ||; and, or (any number of arguments);
-    // in (x, items...); between (x, low, high); when (condition, value, ..., [else]);
-    // case (x, match, value, ..., [else]). NOT IN and its kin are wrapped in not. count(*) has no arguments.
-    kCall,
-  };
-
-  Kind kind = Kind::kNull;
-  Position position = 0;
-  std::string text;
-  std::vector<Expression> arguments;
-  Type type;
-  bool distinct = false;
-  std::shared_ptr<const Window> window;  // OVER; a named window is already looked up
-};
-
-struct SortKey {
-  Expression expression;
-  bool descending = false;
-  bool nulls_first = true;  // unless stated, the opposite of descending
-};
-
-struct Window {
-  // Rows or values from the current row: negative for PRECEDING, 0 for CURRENT ROW, and none for UNBOUNDED.
-  struct Frame {
-    bool rows = false;  // ROWS, not RANGE
-    std::optional<int64_t> start;
-    std::optional<int64_t> end;
-  };
-
-  std::vector<Expression> partition_by;
-  std::vector<SortKey> order_by;
-  std::optional<Frame> frame;
-};
-
-struct TableName {
-  std::string database;  // empty for the current one
-  std::string name;
-  Position position = 0;
-};
-
-struct Query;
-
-enum class JoinKind { kInner, kLeft, kRight, kFull, kLeftSemi };
-
-// What FROM names. A comma or CROSS JOIN is an inner join with no condition.
-struct Source {
-  enum class Kind { kTable, kSubquery, kJoin };
-
-  Kind kind = Kind::kTable;
-  std::string alias;  // may be empty, for a subquery too
-  TableName table;
-  std::shared_ptr<const Query> subquery;
-  JoinKind join = JoinKind::kInner;
-  std::vector<Source> sides;  // left and right
-  std::optional<Expression> condition;
-};
-
-struct SelectItem {
-  Expression expression;
-  std::string alias;  // may be empty. In `name STRING` it is "string"
-};
-
-struct Select {
-  Position position = 0;
-  bool distinct = false;
-  std::vector<SelectItem> items;
-  std::optional<Source> from;
-  std::optional<Expression> where;
-  std::vector<Expression> group_by;
-  std::optional<Expression> having;
-};
-
-// A run of UNION ALL, or of UNION DISTINCT.
-struct Union {
-  Position position = 0;
-  bool distinct = false;
-  std::vector<Query> queries;
-};
-
-struct Values {
-  Position position = 0;
-  std::vector<std::vector<Expression>> rows;
-};
-
-struct NamedQuery {
-  std::string name;
-  std::shared_ptr<const Query> query;
-};
-
-struct Query {
-  std::vector<NamedQuery> with;
-  std::variant<Select, Union, Values> body;
-  // ORDER BY, SORT BY or CLUSTER BY: one total order meets the promise of each. DISTRIBUTE BY changes no result.
-  std::vector<SortKey> order_by;
-  std::optional<uint64_t> limit;
-  uint64_t offset = 0;
-};
 
 // One `column = value` of PARTITION (...). A dynamic partition has no value; only DROP PARTITION has other comparisons.
 struct PartitionTerm {
@@ -165,6 +28,11 @@ struct InsertDirectory {
   bool local = false;
   Storage storage;  // with the path as written
   Query query;
+};
+
+// FROM ... INSERT ... INSERT ...; each query has its own copy of the FROM and WITH clauses.
+struct MultiInsert {
+  std::vector<std::variant<Insert, InsertDirectory>> inserts;
 };
 
 // Storage holds just what was written, with STORED AS turned into class names: with no such clause its formats are
@@ -282,13 +150,14 @@ struct Set {
 
 struct Statement {
   using Body =
-      std::variant<Query, Insert, InsertDirectory, CreateTable, DropTable, TruncateTable, LoadData, AddPartitions,
-                   DropPartitions, RepairTable, AddColumns, ChangeColumn, SetProperties, CreateDatabase, DropDatabase,
-                   UseDatabase, ShowDatabases, ShowTables, ShowPartitions, DescribeTable, Set>;
+      std::variant<Query, Insert, InsertDirectory, MultiInsert, CreateTable, DropTable, TruncateTable, LoadData,
+                   AddPartitions, DropPartitions, RepairTable, AddColumns, ChangeColumn, SetProperties, CreateDatabase,
+                   DropDatabase, UseDatabase, ShowDatabases, ShowTables, ShowPartitions, DescribeTable, Set>;
 
   Position position = 0;
   bool explain = false;  // only of a statement that holds a query
   Body body;
+  std::vector<Expression> functions;  // the kName of each that it calls by name
 };
 
 }  // namespace forager::hiveql

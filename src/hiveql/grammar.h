@@ -31,6 +31,11 @@ Expression MakeCall(std::string_view name, Position position, Arguments... argum
   return call;
 }
 
+// parse_time.cc
+std::optional<Expression> ParseTimeOperand(Parser& in);
+// `amount` as an interval if a unit comes next, and otherwise as it is.
+Expression WithIntervalUnit(Parser& in, Expression amount);
+
 // parse_window.cc
 using NamedWindows = std::map<std::string, Window>;
 // The keys of ORDER BY, SORT BY or CLUSTER BY, if one comes next. Passes over DISTRIBUTE BY.
@@ -71,6 +76,7 @@ CreateDatabase ParseCreateDatabase(Parser& in);
 // Empty if there is no PARTITION (...).
 PartitionSpec ParsePartition(Parser& in, bool allow_comparisons = false);
 Statement::Body ParseQueryOrInsert(Parser& in);
+void AskForBulkLoad(Statement::Body& body);
 LoadData ParseLoadData(Parser& in);
 
 // parse_alter.cc, from after the words ALTER TABLE or MSCK.

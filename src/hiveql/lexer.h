@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hiveql/ast.h"
+#include "hiveql/query.h"
 
 namespace forager::hiveql {
 

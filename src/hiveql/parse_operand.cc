@@ -12,19 +12,10 @@ Expression MakeCast(Expression value, Type type, Position position) {
   return cast;
 }
 
-// Hive reads `1 day` as an interval, and not as a value with an alias.
-void RefuseIntervalUnit(const Parser& in) {
-  if (in.At(Token::Kind::kWord) && in.AtAny({"year", "years", "month", "months", "day", "days", "hour", "hours",
-                                             "minute", "minutes", "second", "seconds"})) {
-    FailAt(in.Here(), "INTERVAL is not supported; if this is an alias, put AS before it");
-  }
-}
-
 Expression ParseLiteral(Parser& in) {
   Expression literal{.kind = in.At(Token::Kind::kNumber) ? Kind::kNumber : Kind::kString, .position = in.Here()};
   literal.text = literal.kind == Kind::kNumber ? in.Take().text : in.String("a string");
-  RefuseIntervalUnit(in);
-  return literal;
+  return WithIntervalUnit(in, std::move(literal));
 }
 
 // Several values make a STRUCT, as in (a, b) IN ((1, 2)).
@@ -32,9 +23,8 @@ Expression ParseParentheses(Parser& in) {
   if (in.AtAny({"select", "with", "from"}, 1)) in.FailUnsupported("a subquery in an expression");
   Expression tuple = MakeCall("struct", in.Here());
   tuple.arguments = in.Parenthesized(ParseExpression);
-  RefuseIntervalUnit(in);
   if (tuple.arguments.size() > 1) return tuple;
-  return std::move(tuple.arguments.front());
+  return WithIntervalUnit(in, std::move(tuple.arguments.front()));
 }
 
 Expression ParseCast(Parser& in, Position position) {
@@ -58,17 +48,6 @@ Expression ParseCase(Parser& in, Position position) {
   return call;
 }
 
-Expression ParseExtract(Parser& in, Position position) {
-  if (!in.AtAny({"year", "quarter", "month", "week", "day", "dayofweek", "hour", "minute", "second"})) {
-    in.FailExpected("a part of a date, such as YEAR");
-  }
-  const std::string& part = in.Take().text;
-  in.Expect("from");
-  Expression call = MakeCall(part == "week" ? "weekofyear" : part, position, ParseExpression(in));
-  in.Expect(")");
-  return call;
-}
-
 Expression ParseCall(Parser& in) {
   const Token& name = in.Take();
   Expression call = MakeCall(name.text, name.position);
@@ -82,8 +61,10 @@ Expression ParseCall(Parser& in) {
   if (in.Accept("over")) call.window = ParseOver(in);
 
   std::optional<Type> type = FindCastFunction(call.text);
-  if (!type || call.arguments.size() != 1 || call.distinct || call.window) return call;
-  return MakeCast(std::move(call.arguments.front()), std::move(*type), call.position);
+  if (type && call.arguments.size() == 1 && !call.distinct && !call.window)
+    return MakeCast(std::move(call.arguments.front()), std::move(*type), call.position);
+  in.Functions().push_back({.kind = Kind::kName, .position = call.position, .text = call.text});
+  return call;
 }
 
 }  // namespace
@@ -96,18 +77,14 @@ Expression ParseOperand(Parser& in) {
   if (in.AtAny({"true", "false"})) return {.kind = Kind::kBoolean, .position = position, .text = in.Take().text};
   if (in.Accept("case")) return ParseCase(in, position);
   if (in.Accept("cast (")) return ParseCast(in, position);
-  if (in.Accept("extract (")) return ParseExtract(in, position);
+  if (std::optional<Expression> time = ParseTimeOperand(in)) return std::move(*time);
   if (in.At("exists")) in.FailUnsupported("a subquery in an expression");
-  if (in.At("interval") && (in.At(Token::Kind::kString, 1) || in.At(Token::Kind::kNumber, 1) || in.At("(", 1))) {
-    in.FailUnsupported("INTERVAL");
-  }
   if (in.AtAny({"date", "timestamp"}) && in.At(Token::Kind::kString, 1)) {
     Type type = ParseType(in);
     Expression text{.kind = Kind::kString, .position = in.Here(), .text = in.String("a string")};
     return MakeCast(std::move(text), std::move(type), position);
   }
   if ((in.AtName() || in.AtAny({"left", "right"})) && in.At("(", 1)) return ParseCall(in);
-  if (in.AtAny({"current_date", "current_timestamp"})) return MakeCall(in.Take().text, position);
   if (!in.AtName()) in.FailExpected("an expression");
   return {.kind = Kind::kName, .position = position, .text = in.Take().text};
 }

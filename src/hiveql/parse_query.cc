@@ -21,7 +21,8 @@ Query Enclose(Query query) {
 SelectItem ParseSelectItem(Parser& in) {
   if (in.At("transform (")) in.FailUnsupported("TRANSFORM");
   SelectItem item{.expression = ParseStarOrExpression(in)};
-  if (item.expression.kind != Expression::Kind::kStar) item.alias = ParseAlias(in);
+  if (item.expression.kind == Expression::Kind::kStar) return item;
+  if (std::string alias = ParseAlias(in); !alias.empty()) item.aliases.push_back(std::move(alias));
   return item;
 }
 
@@ -76,7 +77,7 @@ Query ParseUnions(Parser& in, Parser::Level& level, std::optional<Source> from, 
   Query left = ParseTerm(in, std::move(from), windows);
   while (in.At("union")) {
     level.Wrap();
-    Union run{.position = in.Here(), .distinct = !in.At("union all")};
+    SetOperation run{.position = in.Here(), .distinct = !in.At("union all")};
     run.queries.push_back(std::move(left));
     while (in.At("union") && in.At("union all") != run.distinct) {
       in.AcceptAny({"union all", "union distinct", "union"});

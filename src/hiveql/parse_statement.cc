@@ -98,7 +98,7 @@ Statement::Body ParseBody(Parser& in) {
 bool HoldsQuery(const Statement::Body& body) {
   if (const auto* create = std::get_if<CreateTable>(&body)) return create->as_select.has_value();
   return std::holds_alternative<Query>(body) || std::holds_alternative<Insert>(body) ||
-         std::holds_alternative<InsertDirectory>(body);
+         std::holds_alternative<InsertDirectory>(body) || std::holds_alternative<MultiInsert>(body);
 }
 
 }  // namespace
@@ -112,7 +112,8 @@ Statement ParseStatement(Tokens tokens) {
   ResolveWindowUses(in, 0, {});
   if (statement.explain && !HoldsQuery(statement.body))
     FailAt(statement.position, "EXPLAIN needs a statement with a query");
-  if (auto* insert = std::get_if<Insert>(&statement.body)) insert->bulk_load = tokens.bulk_load;
+  if (tokens.bulk_load) AskForBulkLoad(statement.body);
+  statement.functions = std::move(in.Functions());
   return statement;
 }
 

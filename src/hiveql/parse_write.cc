@@ -71,6 +71,15 @@ Statement::Body ParseQueryOrInsert(Parser& in) {
   return complete(ParseTableTarget(in, true));
 }
 
+void AskForBulkLoad(Statement::Body& body) {
+  if (auto* insert = std::get_if<Insert>(&body)) insert->bulk_load = true;
+  if (auto* several = std::get_if<MultiInsert>(&body)) {
+    for (auto& one : several->inserts) {
+      if (auto* insert = std::get_if<Insert>(&one)) insert->bulk_load = true;
+    }
+  }
+}
+
 LoadData ParseLoadData(Parser& in) {
   in.Expect("load data");
   LoadData load{.local = in.Accept("local")};

@@ -89,6 +89,9 @@ class Parser {
   // Those of the query being parsed.
   std::vector<WindowUse>& WindowUses() { return window_uses_; }
 
+  // Statement::functions, so far.
+  std::vector<Expression>& Functions() { return functions_; }
+
  private:
   // The count of tokens in `phrase` if they come next, or 0.
   size_t Match(std::string_view phrase, size_t ahead) const;
@@ -98,6 +101,7 @@ class Parser {
   int depth_ = 0;
   int deepest_ = 0;  // of the nodes under the innermost Level
   std::vector<WindowUse> window_uses_;
+  std::vector<Expression> functions_;
 };
 
 }  // namespace forager::hiveql

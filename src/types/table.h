@@ -43,6 +43,12 @@ struct Buckets {
   std::vector<SortColumn> sorted_by;
 };
 
+struct ViewDefinition {
+  std::string query;                 // as typed, with its variables replaced
+  std::string database;              // of the tables that it names without one
+  std::vector<std::string> columns;  // the query's own names for them, so that * gains none later
+};
+
 struct Table {
   std::string database;
   std::string name;
@@ -52,8 +58,9 @@ struct Table {
   std::vector<Column> partition_columns;
   Storage storage;
   std::optional<Buckets> buckets;
-  std::string handler;  // the class of STORED BY; empty for a table of files
-  Settings properties;  // with the table's COMMENT, as "comment"
+  std::string handler;                 // the class of STORED BY; empty for a table of files
+  Settings properties;                 // with the table's COMMENT, as "comment"
+  std::optional<ViewDefinition> view;  // it has no storage then
 
   // As messages show it: without the database if that is `default`.
   std::string DisplayName() const;

@@ -21,9 +21,27 @@ Type Type::Struct(std::vector<std::string> names, std::vector<Type> fields) {
 }
 
 std::string Type::Name() const {
-  static constexpr std::array kNames = {"void",      "boolean", "tinyint", "smallint", "int",      "bigint", "decimal",
-                                        "float",     "double",  "string",  "varchar",  "char",     "binary", "date",
-                                        "timestamp", "array",   "map",     "struct",   "uniontype"};
+  static constexpr std::array kNames = {"void",
+                                        "boolean",
+                                        "tinyint",
+                                        "smallint",
+                                        "int",
+                                        "bigint",
+                                        "decimal",
+                                        "float",
+                                        "double",
+                                        "string",
+                                        "varchar",
+                                        "char",
+                                        "binary",
+                                        "date",
+                                        "timestamp",
+                                        "interval_year_month",
+                                        "interval_day_time",
+                                        "array",
+                                        "map",
+                                        "struct",
+                                        "uniontype"};
   std::string name = kNames.at(static_cast<size_t>(kind));
   if (kind == TypeKind::kDecimal) return fmt::format("{}({},{})", name, precision, scale);
   if (kind == TypeKind::kVarchar || kind == TypeKind::kChar) return fmt::format("{}({})", name, length);

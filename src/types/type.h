@@ -23,6 +23,8 @@ enum class TypeKind : uint8_t {
   kBinary,
   kDate,
   kTimestamp,
+  kIntervalYearMonth,  // intervals are only ever computed, and never stored
+  kIntervalDayTime,
   kArray,
   kMap,
   kStruct,
@@ -51,6 +53,7 @@ struct Type {
   bool IsNumeric() const { return kind >= TypeKind::kTinyInt && kind <= TypeKind::kDouble; }
   bool IsText() const { return kind >= TypeKind::kString && kind <= TypeKind::kChar; }
   bool IsTime() const { return kind == TypeKind::kDate || kind == TypeKind::kTimestamp; }
+  bool IsInterval() const { return kind == TypeKind::kIntervalYearMonth || kind == TypeKind::kIntervalDayTime; }
   bool IsPrimitive() const { return kind < TypeKind::kArray; }
 
   // As Hive prints it: "map<string,decimal(10,2)>".

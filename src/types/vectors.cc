@@ -27,6 +27,7 @@ LogicalType MemoryType(const Type& type) {
       return LogicalType::SMALLINT;
     case TypeKind::kInt:
     case TypeKind::kDate:
+    case TypeKind::kIntervalYearMonth:
       return LogicalType::INTEGER;
     case TypeKind::kBigInt:
       return LogicalType::BIGINT;
@@ -42,6 +43,7 @@ LogicalType MemoryType(const Type& type) {
     case TypeKind::kBinary:
       return LogicalType::BLOB;
     case TypeKind::kTimestamp:
+    case TypeKind::kIntervalDayTime:
       return LogicalType::HUGEINT;
     case TypeKind::kArray:
       return LogicalType::LIST(MemoryType(type.children[0]));

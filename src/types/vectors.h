@@ -7,6 +7,8 @@
 //   STRING, VARCHAR, CHAR, BINARY   BLOB                     string_t: any bytes. CHAR has no trailing blanks
 //   DATE                            INTEGER                  days from 1970-01-01, proleptic Gregorian
 //   TIMESTAMP                       HUGEINT                  wall-clock nanoseconds from 1970-01-01 00:00
+//   INTERVAL_YEAR_MONTH             INTEGER                  months
+//   INTERVAL_DAY_TIME               HUGEINT                  nanoseconds
 //   ARRAY<e>                        LIST(e)
 //   MAP<k,v>                        LIST(STRUCT(k, v))       keys are unique and not NULL
 //   STRUCT<...>                     STRUCT(...)              a NULL struct has NULL fields

@@ -8,6 +8,8 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.cli.CliDriver;
 import org.apache.hadoop.hive.cli.CliSessionState;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.Driver;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** One session of Hive's CLI. Hive ties a session to its thread, and each connection has one. */
@@ -35,6 +37,20 @@ public class HiveSession {
     } finally {
       LOG.writeTo(LOG_FILE);
       LOG.reset();
+      TURN.unlock();
+    }
+  }
+
+  /** The type of each column of a query's result, a line each. */
+  public String types(String query) throws Exception {
+    run("");
+    TURN.lock();
+    Driver driver = new Driver(session.getConf());
+    try {
+      if (driver.compile(query) != 0) throw new Service.Failure(driver.getErrorMsg());
+      return driver.getSchema().getFieldSchemas().stream().map(FieldSchema::getType).collect(Collectors.joining("\n"));
+    } finally {
+      driver.close();
       TURN.unlock();
     }
   }

@@ -16,6 +16,10 @@ from testbed.processes import Processes
 RUN = f"r{secrets.token_hex(4)}"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--record", choices=["new", "all"], help="ask real Hive for the differential suite's answers")
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.get_closest_marker("disruptive") is not None)
 

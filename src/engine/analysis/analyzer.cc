@@ -60,9 +60,9 @@ void Analyzer::Project(Relation& relation, std::vector<Scalar> values) {
 
 Relation Analyzer::Body(const hiveql::Query& query) {
   if (const auto* select = std::get_if<hiveql::Select>(&query.body)) return Select(*select, query);
-  const auto* all = std::get_if<hiveql::Union>(&query.body);
+  const auto* all = std::get_if<hiveql::SetOperation>(&query.body);
   Relation relation = all != nullptr ? Union(*all) : Values(std::get<hiveql::Values>(query.body), nullptr);
-  ApplyOrder(query, relation);
+  ApplyOrder(*this, query, relation);
   return relation;
 }
 
@@ -72,7 +72,7 @@ Relation Analyzer::Select(const hiveql::Select& select, const hiveql::Query& que
   return relation;
 }
 
-Relation Analyzer::Union(const hiveql::Union& all) {
+Relation Analyzer::Union(const hiveql::SetOperation& all) {
   std::vector<Relation> parts;
   for (const hiveql::Query& query : all.queries) parts.push_back(Analyze(query));
   Relation result = {.step = {.kind = Step::Kind::kUnion}, .columns = parts[0].columns};
@@ -106,7 +106,7 @@ Relation Analyzer::Union(const hiveql::Union& all) {
 }
 
 Relation Analyzer::Values(const hiveql::Values& values, const Fit& fit) {
-  const Scope scope;
+  const Scope scope(&circumstances_);
   std::vector<std::vector<Scalar>> rows;
   for (const std::vector<hiveql::Expression>& items : values.rows) {
     if (items.size() != values.rows[0].size()) {
@@ -187,7 +187,7 @@ Relation Analyzer::Join(const hiveql::Source& source) {
     joined.step.inputs.push_back(std::move(relation.step));
   }
   if (source.condition) {
-    Scalar condition = Scope(joined.columns).AnalyzeRowWise(*source.condition, "ON");
+    Scalar condition = Scope(&circumstances_, joined.columns).AnalyzeRowWise(*source.condition, "ON");
     joined.step.conditions.push_back(At(source.condition->position, [&] { return AsCondition(std::move(condition)); }));
   }
   if (source.join == hiveql::JoinKind::kLeftSemi) joined.columns.resize(left_columns);

@@ -6,7 +6,7 @@
 
 #include "engine/analysis/expressions.h"
 #include "engine/plan/plan.h"
-#include "hiveql/ast.h"
+#include "hiveql/query.h"
 
 namespace forager::engine {
 
@@ -18,11 +18,13 @@ class Analyzer {
   // Gives a value the type of the result's column `index`. `origin` is its row's, or NULL.
   using Fit = std::function<Scalar(Scalar value, size_t index, Scalar origin)>;
 
-  Analyzer(OpenTable open_table, Scope::Reporter reporter)
-      : open_table_(std::move(open_table)), reporter_(std::move(reporter)) {}
+  Analyzer(OpenTable open_table, Scope::Reporter reporter, Circumstances circumstances)
+      : open_table_(std::move(open_table)), reporter_(std::move(reporter)), circumstances_(std::move(circumstances)) {}
 
   // The names of a relation's columns.
-  Scope ScopeOf(const Relation& relation) const { return Scope(relation.columns, reporter_, relation.Origin()); }
+  Scope ScopeOf(const Relation& relation) const {
+    return Scope(&circumstances_, relation.columns, reporter_, relation.Origin());
+  }
 
   Relation Analyze(const hiveql::Query& query);
 
@@ -41,7 +43,7 @@ class Analyzer {
  private:
   Relation Body(const hiveql::Query& query);
   Relation Select(const hiveql::Select& select, const hiveql::Query& query);
-  Relation Union(const hiveql::Union& all);
+  Relation Union(const hiveql::SetOperation& all);
   Relation Values(const hiveql::Values& values, const Fit& fit);
   Relation Source(const hiveql::Source& source);
   Relation Named(const hiveql::TableName& name);
@@ -50,6 +52,7 @@ class Analyzer {
 
   OpenTable open_table_;
   Scope::Reporter reporter_;
+  Circumstances circumstances_;
   std::vector<const hiveql::NamedQuery*> visible_queries_;
   ColumnId next_id_ = 0;
   int depth_ = 0;

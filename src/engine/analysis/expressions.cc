@@ -53,8 +53,8 @@ Scalar NumberLiteral(std::string_view text) {
 
 }  // namespace
 
-Scope::Scope(std::span<const NamedColumn> columns, Reporter reporter, Scalar origin)
-    : reporter_(std::move(reporter)), origin_(std::move(origin)) {
+Scope::Scope(const Circumstances* circumstances, std::span<const NamedColumn> columns, Reporter reporter, Scalar origin)
+    : circumstances_(circumstances), reporter_(std::move(reporter)), origin_(std::move(origin)) {
   for (const NamedColumn& column : columns) columns_.emplace(column.name, column);
 }
 
@@ -83,6 +83,7 @@ Scalar Scope::Analyze(const Expression& expression) const {
         return Cast(Analyze(expression.arguments[0]), expression.type);
       case Expression::Kind::kCall:
         return FunctionCall(expression);
+      case Expression::Kind::kSubquery:
       case Expression::Kind::kStar:
         break;
     }
@@ -142,7 +143,7 @@ Scalar Scope::Field(const Expression& expression) const {
 Scalar Scope::FunctionCall(const Expression& expression) const {
   if (expression.text == "sample") Fail("sample() must be the only item of its select list");
   if (expression.text == "exact") return Exact(expression);
-  Call call = {.name = expression.text, .distinct = expression.distinct};
+  Call call = {.name = expression.text, .distinct = expression.distinct, .circumstances = circumstances_};
   for (const Expression& argument : expression.arguments) call.arguments.push_back(Analyze(argument));
   if (expression.window) call.window = Window(*expression.window);
   return Bind(std::move(call));
@@ -165,7 +166,7 @@ Scalar Scope::Exact(const Expression& expression) const {
   }
   const std::string problem = arguments.size() > 2 ? arguments[2].text : "is not a value that " + inner.text + " takes";
   if (inner.kind != Expression::Kind::kCall) return Analyze(inner);
-  Call call = {.name = inner.text, .arguments = Arguments(Repeat(input))};
+  Call call = {.name = inner.text, .arguments = Arguments(Repeat(input)), .circumstances = circumstances_};
   for (const Expression& argument : std::span(inner.arguments).subspan(1))
     call.arguments.push_back(AnalyzeRowWise(argument, "exact"));
   return ExactResult(Bind(std::move(call)), std::move(input), origin_, problem, std::move(on_bad));

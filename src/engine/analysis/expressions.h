@@ -5,8 +5,9 @@
 #include <span>
 
 #include "engine/functions/exact.h"
+#include "engine/functions/function.h"
 #include "engine/plan/plan.h"
-#include "hiveql/ast.h"
+#include "hiveql/query.h"
 
 namespace forager::engine {
 
@@ -29,7 +30,8 @@ class Scope {
   using Reporter = std::function<OnBadValue(const std::string& column)>;
 
   // exact() needs a `reporter`, and the rows' `origin`.
-  explicit Scope(std::span<const NamedColumn> columns = {}, Reporter reporter = nullptr, Scalar origin = {});
+  explicit Scope(const Circumstances* circumstances, std::span<const NamedColumn> columns = {},
+                 Reporter reporter = nullptr, Scalar origin = {});
 
   // Lets `name` stand for an item of the select list. It hides a column of that name only if `hides_columns`.
   void AddAlias(const std::string& name, Scalar value, bool hides_columns);
@@ -50,6 +52,7 @@ class Scope {
   Scalar Exact(const hiveql::Expression& expression) const;
   std::shared_ptr<const WindowSpec> Window(const hiveql::Window& window) const;
 
+  const Circumstances* circumstances_;
   std::multimap<std::string, NamedColumn> columns_;
   std::map<std::string, Scalar> aliases_;
   Reporter reporter_;

@@ -104,7 +104,8 @@ class SelectAnalysis {
     const Expression& first = select_.items[0].expression;
     if (select_.items.size() == 1 && first.kind == Expression::Kind::kCall && first.text == "sample")
       return Sample(first);
-    for (const hiveql::SelectItem& item : select_.items) AddItem(item.expression, item.alias);
+    for (const hiveql::SelectItem& item : select_.items)
+      AddItem(item.expression, item.aliases.empty() ? "" : item.aliases[0]);
   }
 
   // sample(n, columns...) gives those columns of every nth row in source order.
@@ -114,7 +115,7 @@ class SelectAnalysis {
       FailAt(call.position, "sample takes a whole number of at least 1, then the columns to keep: sample(1000, id)");
     }
     for (const Expression& item : std::span(call.arguments).subspan(1))
-      AddItem(item, call.arguments.size() == 2 ? select_.items[0].alias : "");
+      AddItem(item, call.arguments.size() == 2 && !select_.items[0].aliases.empty() ? select_.items[0].aliases[0] : "");
     auto order = std::make_shared<WindowSpec>();
     if (Step* scan = StreamedScan(relation_.step)) {
       scan->serial = true;
@@ -254,8 +255,8 @@ void ApplySelect(Analyzer& analyzer, const hiveql::Select& select, const hiveql:
   SelectAnalysis(analyzer, select, relation).Apply(query);
 }
 
-void ApplyOrder(const hiveql::Query& query, Relation& relation) {
-  const Scope scope(relation.columns);
+void ApplyOrder(Analyzer& analyzer, const hiveql::Query& query, Relation& relation) {
+  const Scope scope = analyzer.ScopeOf(relation);
   std::vector<Scalar> keys;
   for (const hiveql::SortKey& key : query.order_by) {
     const std::optional<size_t> item = ItemNumber(key.expression, relation.columns.size());

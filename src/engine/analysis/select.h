@@ -9,7 +9,7 @@ namespace forager::engine {
 void ApplySelect(Analyzer& analyzer, const hiveql::Select& select, const hiveql::Query& query, Relation& relation);
 
 // The ORDER BY and LIMIT of `query`, over the relation's own columns.
-void ApplyOrder(const hiveql::Query& query, Relation& relation);
+void ApplyOrder(Analyzer& analyzer, const hiveql::Query& query, Relation& relation);
 
 // Keeps one of each set of equal rows.
 void ApplyDistinct(Analyzer& analyzer, Relation& relation);

@@ -100,19 +100,19 @@ constexpr Function::Kind kAggregate = Function::Kind::kAggregate;
 constexpr Function::Kind kWindow = Function::Kind::kWindow;
 
 constexpr Function kFunctions[] = {
-    {"count", 0, kAnyNumber, Count, kAggregate},
-    {"sum", 1, 1, Sum, kAggregate},
-    {"avg", 1, 1, Average, kAggregate},
-    {"min", 1, 1, OfArgumentType, kAggregate},
-    {"max", 1, 1, OfArgumentType, kAggregate},
-    {"row_number", 0, 0, Ranking, kWindow},
-    {"rank", 0, 0, Ranking, kWindow},
-    {"dense_rank", 0, 0, Ranking, kWindow},
-    {"ntile", 1, 1, Tile, kWindow},
-    {"lag", 1, 3, Shift, kWindow},
-    {"lead", 1, 3, Shift, kWindow},
-    {"first_value", 1, 1, OfArgumentType, kWindow},
-    {"last_value", 1, 1, OfArgumentType, kWindow},
+    {"count", "[next], ...", Count, kAggregate},
+    {"sum", "x", Sum, kAggregate},
+    {"avg", "x", Average, kAggregate},
+    {"min", "x", OfArgumentType, kAggregate},
+    {"max", "x", OfArgumentType, kAggregate},
+    {"row_number", "", Ranking, kWindow},
+    {"rank", "", Ranking, kWindow},
+    {"dense_rank", "", Ranking, kWindow},
+    {"ntile", "x", Tile, kWindow},
+    {"lag", "x, [y], [z]", Shift, kWindow},
+    {"lead", "x, [y], [z]", Shift, kWindow},
+    {"first_value", "x", OfArgumentType, kWindow},
+    {"last_value", "x", OfArgumentType, kWindow},
 };
 
 }  // namespace

@@ -143,20 +143,20 @@ Scalar Random(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"rand", 0, 0, Random},
-    {"+", 2, 2, Binary<std::plus<>>},
-    {"-", 2, 2, Binary<std::minus<>>},
-    {"*", 2, 2, Binary<std::multiplies<>>},
-    {"%", 2, 2, Binary<Remainder>},
-    {"/", 2, 2, Divide},
-    {"div", 2, 2, IntegerDivide},
-    {"&", 2, 2, Bitwise<std::bit_and<>>},
-    {"|", 2, 2, Bitwise<std::bit_or<>>},
-    {"^", 2, 2, Bitwise<std::bit_xor<>>},
-    {"~", 1, 1, Complement},
-    {"negative", 1, 1, Negative},
-    {"positive", 1, 1, Positive},
-    {"abs", 1, 1, Absolute},
+    {"rand", "", Random},
+    {"+", "x, y", Binary<std::plus<>>},
+    {"-", "x, y", Binary<std::minus<>>},
+    {"*", "x, y", Binary<std::multiplies<>>},
+    {"%", "x, y", Binary<Remainder>},
+    {"/", "x, y", Divide},
+    {"div", "x, y", IntegerDivide},
+    {"&", "x, y", Bitwise<std::bit_and<>>},
+    {"|", "x, y", Bitwise<std::bit_or<>>},
+    {"^", "x, y", Bitwise<std::bit_xor<>>},
+    {"~", "x", Complement},
+    {"negative", "x", Negative},
+    {"positive", "x", Positive},
+    {"abs", "x", Absolute},
 };
 
 }  // namespace

@@ -134,13 +134,13 @@ size_t FindEntry(Vectors in, size_t row) {
 }
 
 constexpr Function kFunctions[] = {
-    {"array", 0, kAnyNumber, MakeArray},
-    {"map", 0, kAnyNumber, MakeMap},
-    {"struct", 1, kAnyNumber, MakeStruct},
-    {"named_struct", 2, kAnyNumber, MakeNamedStruct},
-    {"size", 1, 1, Size},
-    {"map_keys", 1, 1, MapPart<0>},
-    {"map_values", 1, 1, MapPart<1>},
+    {"array", "[next], ...", MakeArray},
+    {"map", "[next], ...", MakeMap},
+    {"struct", "x, [next], ...", MakeStruct},
+    {"named_struct", "x, y, [next], ...", MakeNamedStruct},
+    {"size", "x", Size},
+    {"map_keys", "x", MapPart<0>},
+    {"map_values", "x", MapPart<1>},
 };
 
 }  // namespace

@@ -51,14 +51,14 @@ Scalar TimePart(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"to_date", 1, 1, ToDate},
-    {"year", 1, 1, Year},
-    {"month", 1, 1, Month},
-    {"day", 1, 1, Day},
-    {"dayofmonth", 1, 1, Day},
-    {"hour", 1, 1, TimePart<3600, 24>},
-    {"minute", 1, 1, TimePart<60, 60>},
-    {"second", 1, 1, TimePart<1, 60>},
+    {"to_date", "x", ToDate},
+    {"year", "x", Year},
+    {"month", "x", Month},
+    {"day", "x", Day},
+    {"dayofmonth", "x", Day},
+    {"hour", "x", TimePart<3600, 24>},
+    {"minute", "x", TimePart<60, 60>},
+    {"second", "x", TimePart<1, 60>},
 };
 
 }  // namespace

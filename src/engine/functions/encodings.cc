@@ -62,11 +62,11 @@ Scalar UnescapeCsv(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"md5", 1, 1, Md5},
-    {"encode", 2, 2, Recode<true>},
-    {"decode", 2, 2, Recode<false>},
-    {"unescape_csv", 1, 1, UnescapeCsv},
-    {"to_json", 1, 1, ToJson},
+    {"md5", "x", Md5},
+    {"encode", "x, y", Recode<true>},
+    {"decode", "x, y", Recode<false>},
+    {"unescape_csv", "x", UnescapeCsv},
+    {"to_json", "x", ToJson},
 };
 
 }  // namespace

@@ -5,26 +5,22 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/functions/coercion.h"
+#include "engine/functions/families.h"
 #include "engine/functions/kernels.h"
 
 namespace forager::engine {
 namespace {
 
-const Function& Find(const std::string& name) {
-  std::vector<std::string> names;
-  for (const auto family : {LogicFunctions, ArithmeticFunctions, StringFunctions, DateFunctions, CollectionFunctions,
-                            AggregateFunctions, EncodingFunctions, HBaseFunctions, InstantFunctions, RegexFunctions}) {
-    const std::span<const Function> functions = family();
-    if (const auto found = std::ranges::find(functions, name, &Function::name); found != functions.end()) return *found;
-    for (const Function& function : functions) names.emplace_back(function.name);
-  }
-  Fail("forager has no function {}{}", name, DidYouMean(name, names));
-}
-
-std::string ArgumentCount(const Function& function) {
-  if (function.most_arguments == kAnyNumber) return "at least " + Counted(function.least_arguments, "argument");
-  if (function.most_arguments == function.least_arguments) return Counted(function.most_arguments, "argument");
-  return fmt::format("{} to {}", function.least_arguments, Counted(function.most_arguments, "argument"));
+void CheckArgumentCount(const Function& function, size_t count) {
+  const std::string_view parameters = function.parameters;
+  const bool open_ended = parameters.ends_with("...");
+  const size_t most = parameters.empty() ? 0 : std::ranges::count(parameters, ',') + (open_ended ? 0 : 1);
+  const size_t least = most - std::ranges::count(parameters, '[');
+  if (count >= least && (open_ended || count <= most)) return;
+  const std::string wanted = open_ended      ? "at least " + Counted(least, "argument")
+                             : least == most ? Counted(most, "argument")
+                                             : fmt::format("{} to {}", least, Counted(most, "argument"));
+  Fail("{0} takes {1}, not {2}: {0}({3})", function.name, wanted, count, parameters);
 }
 
 size_t CountNodes(const Scalar& scalar) {
@@ -36,10 +32,8 @@ size_t CountNodes(const Scalar& scalar) {
 }  // namespace
 
 Scalar Bind(Call call) {
-  const Function& function = Find(call.name);
-  if (call.arguments.size() < function.least_arguments || call.arguments.size() > function.most_arguments) {
-    Fail("{} takes {}, not {}", call.name, ArgumentCount(function), call.arguments.size());
-  }
+  const Function& function = FindFunction(call.name);
+  CheckArgumentCount(function, call.arguments.size());
   if (function.kind == Function::Kind::kWindow && !call.window) Fail("{} needs an OVER clause", call.name);
   if (function.kind == Function::Kind::kScalar && call.window) Fail("{} does not take an OVER clause", call.name);
   if (function.kind != Function::Kind::kAggregate && call.distinct) Fail("{} does not take DISTINCT", call.name);

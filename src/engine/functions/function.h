@@ -2,46 +2,44 @@
 // it.
 #pragma once
 
+#include <chrono>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/settings.h"
 #include "engine/plan/scalar.h"
 
 namespace forager::engine {
+
+// What a few functions depend on besides their arguments. It is the same throughout a statement.
+struct Circumstances {
+  const Settings& settings;
+  std::string database;
+  std::chrono::system_clock::time_point now = std::chrono::system_clock::now();
+};
 
 struct Call {
   std::string name;
   std::vector<Scalar> arguments;
   bool distinct = false;
   std::shared_ptr<const WindowSpec> window;
+  const Circumstances* circumstances = nullptr;  // of every call that a user wrote
+  Scalar origin;                                 // of the rows that an aggregate takes, or NULL
 };
 
-constexpr size_t kAnyNumber = SIZE_MAX;
-
 struct Function {
-  enum class Kind { kScalar, kAggregate, kWindow };
+  // A table function binds to an ARRAY of STRUCTs: the rows that it makes of one row.
+  enum class Kind { kScalar, kAggregate, kWindow, kTable };
 
   std::string_view name;
-  size_t least_arguments;
-  size_t most_arguments;
+  // As the manual shows them, which also says how many it takes: "text, start, [length]" or "first, [next], ...".
+  std::string_view parameters;
   // Throws an Error for arguments that the function cannot take.
   Scalar (*bind)(Call& call);
   Kind kind = Kind::kScalar;
 };
-
-// The families, each in its own file.
-std::span<const Function> AggregateFunctions();
-std::span<const Function> ArithmeticFunctions();
-std::span<const Function> CollectionFunctions();
-std::span<const Function> DateFunctions();
-std::span<const Function> EncodingFunctions();
-std::span<const Function> HBaseFunctions();
-std::span<const Function> InstantFunctions();
-std::span<const Function> RegexFunctions();
-std::span<const Function> LogicFunctions();
-std::span<const Function> StringFunctions();
 
 // Throws an Error for an unknown function, or one that does not take this call.
 Scalar Bind(Call call);

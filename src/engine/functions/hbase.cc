@@ -105,13 +105,13 @@ Scalar DoubleText(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"to_bytes", 1, 1, ToBytes},
-    {"from_bytes", 2, 2, FromBytes},
-    {"to_string_binary", 1, 1, ToStringBinary},
-    {"decimal_to_bytes", 1, 1, DecimalToBytes},
-    {"decimal_from_bytes", 1, 1, DecimalFromBytes},
-    {"plain_decimal", 1, 1, PlainDecimal},
-    {"double_text", 1, 1, DoubleText},
+    {"to_bytes", "x", ToBytes},
+    {"from_bytes", "x, y", FromBytes},
+    {"to_string_binary", "x", ToStringBinary},
+    {"decimal_to_bytes", "x", DecimalToBytes},
+    {"decimal_from_bytes", "x", DecimalFromBytes},
+    {"plain_decimal", "x", PlainDecimal},
+    {"double_text", "x", DoubleText},
 };
 
 }  // namespace

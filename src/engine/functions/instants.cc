@@ -80,11 +80,11 @@ Scalar Millis(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"from_utc_timestamp", 2, 2, Shift<ToWallClock>},
-    {"to_utc_timestamp", 2, 2, Shift<ToInstant>},
-    {"parse_timestamp", 3, kAnyNumber, Parse},
-    {"format_timestamp", 3, 3, Format},
-    {"unix_millis", 1, 1, Millis},
+    {"from_utc_timestamp", "x, y", Shift<ToWallClock>},
+    {"to_utc_timestamp", "x, y", Shift<ToInstant>},
+    {"parse_timestamp", "x, y, z, [next], ...", Parse},
+    {"format_timestamp", "x, y, z", Format},
+    {"unix_millis", "x", Millis},
 };
 
 }  // namespace

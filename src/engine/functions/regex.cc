@@ -94,8 +94,11 @@ Scalar Extract(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"rlike", 2, 2, Matches},          {"regexp", 2, 2, Matches},         {"split", 2, 2, Split},
-    {"regexp_replace", 3, 3, Replace}, {"regexp_extract", 2, 3, Extract},
+    {"rlike", "x, y", Matches},
+    {"regexp", "x, y", Matches},
+    {"split", "x, y", Split},
+    {"regexp_replace", "x, y, z", Replace},
+    {"regexp_extract", "x, y, [z]", Extract},
 };
 
 }  // namespace

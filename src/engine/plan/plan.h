@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/plan/scalar.h"
-#include "hiveql/ast.h"
+#include "hiveql/query.h"
 #include "types/table.h"
 
 namespace forager::engine {

@@ -74,6 +74,7 @@ struct WindowSpec {
   std::vector<Scalar> partition_by;
   std::vector<SortKey> order_by;
   Frame frame;
+  bool skips_nulls = false;
 };
 
 Scalar ColumnRef(ColumnId id, Type type, std::string name);

@@ -23,7 +23,10 @@ std::string PartitionValueOf(const Table& table, const hiveql::PartitionTerm& te
   const Type& type = table.partition_columns[PartitionColumnOf(table, term)].type;
   // A number keeps its spelling, so month=01 names the partition '01' of a STRING column.
   const bool as_written = term.value->kind == hiveql::Expression::Kind::kNumber && type.IsText();
-  const Scalar value = as_written ? Literal({TypeKind::kString}, term.value->text) : Scope().Analyze(*term.value);
+  const Settings none;
+  const Circumstances circumstances = {none};
+  const Scalar value =
+      as_written ? Literal({TypeKind::kString}, term.value->text) : Scope(&circumstances).Analyze(*term.value);
   if (value.value == Constant(std::string(kDefaultPartition))) return std::string(kDefaultPartition);
   if (!value.IsLiteral() || !CanConvert(value.type, type)) {
     FailAt(term.value->position, "the partition column {} needs a constant {}", term.column, ToUpper(type.Name()));

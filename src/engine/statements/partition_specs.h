@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/tables.h"
+#include "hiveql/ast.h"
 
 namespace forager::engine {
 

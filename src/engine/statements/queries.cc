@@ -19,7 +19,8 @@ using hiveql::FailAt;
 
 Analyzer MakeAnalyzer(const Environment& environment, BadValueLog& bad_values) {
   return {[&environment](const hiveql::TableName& name) { return environment.tables.Open(name); },
-          [&bad_values](const std::string& column) { return bad_values.Listener("", column); }};
+          [&bad_values](const std::string& column) { return bad_values.Listener("", column); },
+          {environment.context.settings, environment.tables.CurrentDatabase()}};
 }
 
 void PrintPlan(const Environment& environment, const std::string& headline, Execution& execution) {
@@ -61,6 +62,7 @@ void Store(const Environment& environment, Execution& execution, Relation relati
     return PrintPlan(environment, fmt::format("{} {}{}", verb, target, request.bulk_load ? " by bulk load" : ""),
                      execution);
   }
+  if (environment.dry_run) return;
   environment.outcome.target = target;
   request.sorted = execution.Sorted();
   request.memory = execution.SinkMemory();
@@ -128,7 +130,13 @@ void Run(const Environment& environment, const hiveql::Query& query, bool explai
   Relation relation = MakeAnalyzer(environment, execution.BadValues()).Analyze(query);
   std::vector<Column> columns = relation.Schema();
   execution.Prepare(std::move(relation));
-  if (explain) return PrintPlan(environment, "select " + Join(ColumnNames(columns), ", "), execution);
+  if (explain) {
+    std::vector<std::string> typed;
+    typed.reserve(columns.size());
+    for (const Column& column : columns) typed.push_back(column.name + ": " + column.type.Name());
+    return PrintPlan(environment, "select " + Join(typed, ", "), execution);
+  }
+  if (environment.dry_run) return;
   const uint64_t memory = execution.SinkMemory() / environment.context.threads;
   execution.Run(*MakePrintSink(environment.console, std::move(columns), execution.RunsAsTasks(), memory));
 }
@@ -164,6 +172,16 @@ void Run(const Environment& environment, const hiveql::InsertDirectory& insert, 
   folder.storage.location = insert.local ? io::ResolveLocal(path) : io::Resolve(path, environment.context.settings);
   environment.tables.ConnectorFor(folder).Prepare(folder);
   Store(environment, execution, std::move(relation), folder, {.overwrite = true}, explain);
+}
+
+void Run(const Environment& environment, const hiveql::MultiInsert& inserts, bool explain) {
+  for (const auto& insert : inserts.inserts)
+    std::visit([&](const auto& one) { Run(environment, one, explain); }, insert);
+}
+
+std::vector<Column> ResultColumns(const Environment& environment, const hiveql::Query& query) {
+  Execution execution(environment, /*stores=*/false);
+  return MakeAnalyzer(environment, execution.BadValues()).Analyze(query).Schema();
 }
 
 void CreateAsSelect(const Environment& environment, Table table, const hiveql::Query& query, bool explain) {

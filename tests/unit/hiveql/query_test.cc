@@ -85,7 +85,7 @@ TEST(QueryTest, TakesTypeNamesAsAliases) {
       "insert into table t select /*+USE_BULKLOAD*/ idcard key,name STRING,b_date BIGINT from people order by key");
   EXPECT_TRUE(insert.bulk_load);
   const auto& items = std::get<Select>(insert.query.body).items;
-  EXPECT_EQ(items.at(0).alias + items.at(1).alias + items.at(2).alias, "keystringbigint");
+  EXPECT_EQ(items.at(0).aliases.at(0) + items.at(1).aliases.at(0) + items.at(2).aliases.at(0), "keystringbigint");
   EXPECT_EQ(items[2].expression.kind, Kind::kName);
   EXPECT_FALSE(
       Parse<Insert>("insert into t select /*+ MAPJOIN(a) */ '/*+USE_BULKLOAD*/' -- /*+USE_BULKLOAD*/").bulk_load);
@@ -111,9 +111,9 @@ TEST(QueryTest, JoinsFromTheLeft) {
 
 TEST(QueryTest, GroupsUnionsIntoRuns) {
   const auto query = Parse<Query>("select 1 union all select 2 union all select 3 union select 4 sort by 1 limit 2, 5");
-  const auto& outer = std::get<Union>(query.body);
+  const auto& outer = std::get<SetOperation>(query.body);
   EXPECT_TRUE(outer.distinct);
-  EXPECT_EQ(std::get<Union>(outer.queries.at(0).body).queries.size(), 3);
+  EXPECT_EQ(std::get<SetOperation>(outer.queries.at(0).body).queries.size(), 3);
   EXPECT_TRUE(query.order_by.size() == 1 && query.offset == 2 && query.limit == 5);
 }
 
@@ -200,7 +200,8 @@ TEST(QueryTest, TakesLongLists) {
   EXPECT_EQ(FirstItem("a in (0" + Repeat(",'x'", 99'999) + ")").arguments.size(), 100'001);
   EXPECT_EQ(FirstItem("a" + Repeat(" or a = 1", 9'999)).arguments.size(), 10'000);
   EXPECT_EQ(std::get<Values>(Parse<Query>("values (0)" + Repeat(",(1)", 99'999)).body).rows.size(), 100'000);
-  EXPECT_EQ(std::get<Union>(Parse<Query>("select 0" + Repeat(" union all select 1", 999)).body).queries.size(), 1000);
+  EXPECT_EQ(std::get<SetOperation>(Parse<Query>("select 0" + Repeat(" union all select 1", 999)).body).queries.size(),
+            1000);
 }
 
 }  // namespace

@@ -1,24 +1,7 @@
-"""Expressions and queries give the answers of real Hive."""
+"""A little of everything."""
 
-import pytest
-
-COLUMNS = (
-    "id INT, t TINYINT, i INT, l BIGINT, f FLOAT, d DOUBLE, m DECIMAL(10,2), w DECIMAL(38,10), s STRING, n STRING,"
-    " v VARCHAR(8), c CHAR(4), b BOOLEAN, dt DATE, ts TIMESTAMP, a ARRAY<INT>, p MAP<STRING,INT>,"
-    " r STRUCT<x:INT,y:STRING>"
-)
-
-LINES = [
-    "1|1|7|42|1.5|2.25|12.50|3.1415926535|Hello|12|abc|ab|true|2024-02-29|2024-02-29 13:14:15.123456789"
-    "|1,2,3|k:1,j:2|5,e",
-    "2|-128|-2147483647|-9223372036854775808|-0.1|-1e300|-0.05|-12345678901234567890.987654321|"
-    "汉字é x|-3.9|汉|abcd|false|1969-12-31|1969-12-31 23:59:59.5|\\N,4|k:\\N|\\N,z",
-    "3|127|2147483647|9223372036854775807|3e38|1e-7|99999999.99|0.0000000001|  pad  |2024-01-05|12|a|true|9999-12-31|"
-    "9999-12-31 23:59:59|9|z:0|1,",
-    "4|0|0|0|0|0|0|0||x|||false|1970-01-01|1970-01-01 00:00:00|||0,o",
-    "5" + "|\\N" * 17,
-    "6|7|7|7|7|7|7|7|a%b_c|300|Hello|7|true|2000-01-01|2000-01-01 00:00:00|7,7|7:7|7,7",
-]
+from differential.source import SRC
+from differential.suite import Suite
 
 NUMBERS = ["t", "i", "l", "f", "d", "m", "w"]
 
@@ -83,28 +66,4 @@ QUERIES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def both(module_forager, hive, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("src")
-    (folder / "rows").write_text("".join(f"{line}\n" for line in LINES))
-    definition = f"""CREATE EXTERNAL TABLE src ({COLUMNS}) ROW FORMAT DELIMITED FIELDS TERMINATED BY '|'
-        COLLECTION ITEMS TERMINATED BY ',' MAP KEYS TERMINATED BY ':' LOCATION '{folder}'"""
-    hive.run(f"DROP TABLE IF EXISTS src; {definition}")
-    module_forager.run(definition)
-    yield module_forager, hive
-    hive.run("DROP TABLE src")
-
-
-@pytest.mark.parametrize("family", EXPRESSIONS)
-def test_expressions(both, family):
-    expressions = [text.strip() for text in EXPRESSIONS[family].split(";")]
-    ours, hives = (zip(*side.rows(f"SELECT {', '.join(expressions)} FROM src"), strict=True) for side in both)
-    compared = zip(expressions, ours, hives, strict=True)
-    differences = [f"{text}: ours {our}, Hive's {their}" for text, our, their in compared if our != their]
-    assert not differences, "\n".join(differences)
-
-
-@pytest.mark.parametrize("query", QUERIES, ids=range(len(QUERIES)))
-def test_queries(both, query):
-    forager, hive = both
-    assert forager.rows(query) == hive.rows(query)
+SUITE = Suite({SRC: [text.strip() for family in EXPRESSIONS.values() for text in family.split(";")]}, QUERIES)

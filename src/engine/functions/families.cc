@@ -1,0 +1,73 @@
+#include "engine/functions/families.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace forager::engine {
+
+// Logic
+std::span<const Function> LogicFunctions();
+
+// Numbers
+std::span<const Function> ArithmeticFunctions();
+
+// Text
+std::span<const Function> StringFunctions();
+std::span<const Function> RegexFunctions();
+std::span<const Function> EncodingFunctions();
+
+// Dates
+std::span<const Function> DateFunctions();
+std::span<const Function> InstantFunctions();
+
+// Collections
+std::span<const Function> CollectionFunctions();
+
+// Aggregates and windows
+std::span<const Function> AggregateFunctions();
+
+// HBase's bytes
+std::span<const Function> HBaseFunctions();
+
+std::span<const Family> Families() {
+  // clang-format off
+  static const Family kFamilies[] = {
+      {"Logic", LogicFunctions()},
+
+      {"Numbers", ArithmeticFunctions()},
+
+      {"Text", StringFunctions()},
+      {"Text", RegexFunctions()},
+      {"Text", EncodingFunctions()},
+
+      {"Dates", DateFunctions()},
+      {"Dates", InstantFunctions()},
+
+      {"Collections", CollectionFunctions()},
+
+      {"Aggregates and windows", AggregateFunctions()},
+
+      {"HBase's bytes", HBaseFunctions()},
+  };
+  // clang-format on
+  return kFamilies;
+}
+
+const Function& FindFunction(const std::string& name) {
+  static const auto kByName = [] {
+    std::map<std::string_view, const Function*> all;
+    for (const Family& family : Families()) {
+      for (const Function& function : family.functions) all.emplace(function.name, &function);
+    }
+    return all;
+  }();
+  if (const auto found = kByName.find(name); found != kByName.end()) return *found->second;
+  std::vector<std::string> names;
+  names.reserve(kByName.size());
+  for (const auto& [known, function] : kByName) names.emplace_back(known);
+  Fail("forager has no function {}{}", name, DidYouMean(name, names));
+}
+
+}  // namespace forager::engine
