@@ -6,7 +6,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-O2 -Wall -Wextra -Werror -Wno-missing-field-initializers)
 add_compile_definitions(NDEBUG FMT_SHARED PROTOBUF_USE_DLLS)
-include_directories(src)
+# precompiled.h is found by the include path, and not by its full name, so that checkouts share the compiler's cache.
+include_directories(src cmake)
 include_directories(SYSTEM ${TOOLCHAIN}/include ${TOOLCHAIN}/include/libbson-1.0 ${TOOLCHAIN}/include/libmongoc-1.0
                     ${CMAKE_BINARY_DIR}/generated)
 link_directories(${TOOLCHAIN}/lib)
@@ -40,7 +41,7 @@ list(REMOVE_ITEM core_sources ${cli_sources} ${parquet_sources} ${planning_sourc
 
 add_library(core OBJECT ${core_sources} ${generated_sources})
 add_dependencies(core generated)
-target_precompile_headers(core PRIVATE cmake/precompiled.h)
+target_precompile_headers(core PRIVATE <precompiled.h>)
 file(GLOB abseil ${TOOLCHAIN}/lib/libabsl_*.so)
 target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity curl bson-1.0 mongoc-1.0 sqlite3 snappy
                       lz4 zstd z deflate isal bz2 utf8proc pcre2-8 simdutf simdjson iconv fmt pugixml pthread dl)
@@ -49,7 +50,7 @@ target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity cu
 # after the core, whose copies of inline functions then win.
 add_library(planning OBJECT ${planning_sources})
 target_compile_options(planning PRIVATE -Og)
-target_precompile_headers(planning PRIVATE cmake/precompiled.h)
+target_precompile_headers(planning PRIVATE <precompiled.h>)
 
 add_executable(forager ${cli_sources})
 target_compile_definitions(forager PRIVATE FORAGER_VERSION="${PROJECT_VERSION}")
@@ -69,7 +70,7 @@ include(cmake/install.cmake)
 glob(test_sources tests/unit/*.cc)
 add_executable(unit-tests ${test_sources})
 target_compile_options(unit-tests PRIVATE -O0)
-target_precompile_headers(unit-tests PRIVATE cmake/precompiled.h <gmock/gmock.h> <gtest/gtest.h>)
+target_precompile_headers(unit-tests PRIVATE <precompiled.h> <gmock/gmock.h> <gtest/gtest.h>)
 target_include_directories(unit-tests PRIVATE tests)
 target_link_libraries(unit-tests PRIVATE core planning gtest gtest_main gmock rapidcheck)
 use_parquet_module(unit-tests)
