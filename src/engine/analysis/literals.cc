@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "engine/functions/coercion.h"
 #include "engine/functions/conversions.h"
 #include "engine/functions/function.h"
