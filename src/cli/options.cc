@@ -52,6 +52,7 @@ void Declare(CLI::App& app, Options& options, RawOptions& raw) {
   add("--threads", raw.threads, "N", "Threads that move rows (all cores)");
   add("--memory", raw.memory, "SIZE", "Memory to use before spilling to disk (2GB)");
   add("--report", options.report, "FILE", "Write an account of the run as JSON");
+  app.add_flag("--dry-run", options.dry_run, "Check the statements, and write nothing");
   app.add_flag("-S,--silent", options.silent, "Hide the progress bar and the counts");
 }
 
@@ -77,7 +78,7 @@ void DeclareRun(CLI::App& app, Options& options, RawOptions& raw) {
   run->add_option("-p,--props,--params", raw.job_parameters, "Values for DataX's ${name}")
       ->option_text("\"-Dname=value ...\"")
       ->allow_extra_args(false);
-  run->add_flag("--dry-run", job.dry_run, "Print the job as HiveQL, and write nothing");
+  run->add_flag("--dry-run", options.dry_run, "Print the job as HiveQL, and write nothing");
   for (const char* name :
        {"--engine", "--execution-mode", "--deployment-mode", "--queue", "--priority", "--jm-address", "--job-id",
         "--from-savepoint", "--keytab-path", "--principal", "--krb5-conf-path", "--jvm", "--jobid", "--loglevel"}) {

@@ -18,7 +18,6 @@ struct JobOptions {
   std::string file;
   std::optional<std::string> text;  // instead of a file
   Settings defines;                 // -p "-Dname=value"
-  bool dry_run = false;
 };
 
 struct Options {
@@ -34,6 +33,7 @@ struct Options {
   uint64_t memory = 0;
   std::optional<std::string> report;
   bool silent = false;
+  bool dry_run = false;
 };
 
 // Gives an exit code if there is nothing more to do, having printed the help, the version or what is wrong.

@@ -81,16 +81,19 @@ Report Runner::Run() && {
 void Runner::RunScripts() {
   std::vector<hiveql::Script> scripts = ReadScripts(options_);
   const Settings settings = LoadSiteFiles(SiteFolders::FromEnvironment(), options_.settings);
-  for (Settings foreseen = settings; const hiveql::Script& script : scripts) Check(script, foreseen);
-
   engine::Session session = StartSession(settings);
   if (options_.database) UseDatabase(session, *options_.database);
+  for (const hiveql::Script& script : scripts) Check(session, script);
+  session.CurrentSettings() = settings;
+
   for (hiveql::Script& script : scripts) {
     while (const std::optional<hiveql::Statement> statement = script.Next(session.CurrentSettings())) {
       RunStatement(session, script, *statement);
-      Summarize(report_.statements.back());
+      if (!options_.dry_run) Summarize(report_.statements.back());
     }
   }
+  if (options_.dry_run)
+    console_.Tell("dry run", Counted(report_.statements.size(), "statement") + " checked; nothing was written");
 }
 
 // The report has only the statements that move rows, and one that fails.
@@ -100,7 +103,7 @@ void Runner::RunJob(const JobOptions& options) {
   Settings settings = LoadSiteFiles(SiteFolders::FromEnvironment(), options_.settings);
   const jobs::Job job = WithContext(name, [&] { return jobs::Translate(text, options.defines, settings); });
   for (const std::string& note : job.notes) console_.Note(note);
-  if (options.dry_run) return WriteOutput(job.script);
+  if (options_.dry_run) return WriteOutput(job.script);
 
   settings.Override(job.variables);
   settings.Erase("hive.variable.substitute");
@@ -126,14 +129,19 @@ void Runner::RunJob(const JobOptions& options) {
 
 engine::Session Runner::StartSession(const Settings& settings) {
   CancelOnSignals();
-  return {
-      {.settings = settings, .warehouse = options_.warehouse, .threads = options_.threads, .memory = options_.memory},
-      console_};
+  return {{.settings = settings,
+           .warehouse = options_.warehouse,
+           .threads = options_.threads,
+           .memory = options_.memory,
+           .dry_run = options_.dry_run},
+          console_};
 }
 
-void Runner::Check(const hiveql::Script& script, Settings& settings) {
+void Runner::Check(engine::Session& session, const hiveql::Script& script) {
   try {
-    for (const std::string& warning : script.Check(settings)) console_.Tell("warning", warning);
+    const auto foresee = [&](const hiveql::Statement& statement) { session.Foresee(statement); };
+    for (const std::string& warning : script.Check(session.CurrentSettings(), foresee))
+      console_.Tell("warning", warning);
   } catch (const hiveql::ScriptError& error) {
     const std::string message = script.Explain(error);
     report_.statements.push_back({.file = script.Name(), .line = script.LineOf(error.position), .error = message});

@@ -22,7 +22,7 @@ class Runner {
   void RunScripts();
   void RunJob(const JobOptions& options);
   engine::Session StartSession(const Settings& settings);
-  void Check(const hiveql::Script& script, Settings& settings);
+  void Check(engine::Session& session, const hiveql::Script& script);
   void RunStatement(engine::Session& session, const hiveql::Script& script, const hiveql::Statement& statement);
   // `null_mode` is that of a job's HBase writer.
   void Summarize(const Report::Statement& entry, std::string_view null_mode = "");

@@ -100,13 +100,14 @@ std::optional<Statement> Script::Next(const Settings& settings) {
   return ParseFrom(offset_, settings, warnings);
 }
 
-std::vector<std::string> Script::Check(Settings& settings) const {
+std::vector<std::string> Script::Check(Settings& settings, const std::function<void(const Statement&)>& foresee) const {
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
     FailAt(0, "the script is in UTF-16; save it as UTF-8");
   }
   std::vector<std::string> warnings;
   size_t offset = offset_;
   while (const std::optional<Statement> statement = ParseFrom(offset, settings, warnings)) {
+    if (foresee) foresee(*statement);
     const Set* set = std::get_if<Set>(&statement->body);
     if (set != nullptr && set->value) settings.Set(set->name, *set->value);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,7 +25,7 @@ class Script {
 
   // Parses all that is left without moving on, and applies each SET to `settings`. Throws the first ScriptError.
   // Returns a warning for each variable in a string that has no value, and so stays as written.
-  std::vector<std::string> Check(Settings& settings) const;
+  std::vector<std::string> Check(Settings& settings, const std::function<void(const Statement&)>& foresee = {}) const;
 
   const std::string& Name() const { return name_; }
   size_t LineOf(Position position) const;
