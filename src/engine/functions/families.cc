@@ -17,6 +17,7 @@ std::span<const Function> ArithmeticFunctions();
 std::span<const Function> StringFunctions();
 std::span<const Function> RegexFunctions();
 std::span<const Function> EncodingFunctions();
+std::span<const Function> HashFunctions();
 
 // Dates
 std::span<const Function> DateFunctions();
@@ -41,6 +42,7 @@ std::span<const Family> Families() {
       {"Text", StringFunctions()},
       {"Text", RegexFunctions()},
       {"Text", EncodingFunctions()},
+      {"Hashes and ciphers", HashFunctions()},
 
       {"Dates", DateFunctions()},
       {"Dates", InstantFunctions()},

@@ -4,7 +4,7 @@
 #include "engine/functions/coercion.h"
 #include "engine/functions/function.h"
 #include "engine/functions/kernels.h"
-#include "engine/functions/pattern.h"
+#include "engine/functions/text/pattern.h"
 
 namespace forager::engine {
 namespace {

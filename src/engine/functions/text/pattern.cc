@@ -1,4 +1,4 @@
-#include "engine/functions/pattern.h"
+#include "engine/functions/text/pattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
