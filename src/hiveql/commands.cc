@@ -88,6 +88,8 @@ std::optional<Command> FindCommand(std::string_view text) {
 
 Set ParseSet(std::string_view argument, Position position) {
   constexpr std::string_view kSettingPrefix = "hiveconf:";
+  if (const std::optional<size_t> end = MatchWords(argument, "TIME ZONE"))
+    return {.name = "hive.local.time.zone", .value = std::string(Trim(argument.substr(*end)))};
   const size_t equals = argument.find('=');
   std::string_view name = Trim(argument.substr(0, equals));
   if (name.starts_with(kSettingPrefix)) name.remove_prefix(kSettingPrefix.size());

@@ -98,6 +98,7 @@ Expression ParsePrefixed(Parser& in, Parser::Level& level) {
   const bool minus = in.Take().text == "-";
   if (!in.At(Token::Kind::kNumber)) return MakeCall(minus ? "negative" : "positive", position, ParseAtLeast(in, kSign));
   Expression number = ParseOperand(in);
+  if (number.kind != Kind::kNumber) return minus ? MakeCall("negative", position, std::move(number)) : number;
   number.position = position;
   if (minus) number.text.insert(0, "-");
   return number;

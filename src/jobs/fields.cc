@@ -155,7 +155,9 @@ Conversions Conversions::WithPattern(const Node* pattern) const {
 
 std::string ZoneOf(const Node& name) {
   WithContext(name.Path(), [&] { FindZone(name.Text()); });
-  return name.Text();
+  // from_utc_timestamp knows an offset only after GMT.
+  const size_t sign = name.Text().starts_with("UTC") ? 3 : 0;
+  return name.Text().find_first_of("+-") == sign ? "GMT" + name.Text().substr(sign) : name.Text();
 }
 
 std::string PatternOf(const Node& pattern) {

@@ -241,11 +241,11 @@ void AppendDate(std::string& out, int32_t days) {
   // The calendar repeats every 400 years, and std::chrono's years have 16 bits.
   constexpr int32_t kDaysPerEra = 146'097;
   const std::chrono::year_month_day date(std::chrono::sys_days(std::chrono::days(days % kDaysPerEra)));
-  const int year = static_cast<int>(date.year()) + days / kDaysPerEra * 400;
-  if (year < 0 || year > 9999) out.push_back(year < 0 ? '-' : '+');
-  if (std::abs(year) > 9999) AppendInteger(out, std::abs(year) / 10'000);
+  int year = static_cast<int>(date.year()) + days / kDaysPerEra * 400;
+  if (year < 0) year = 1 - year;  // Hive prints a year BC with no era
+  if (year > 9999) AppendInteger(out.append("+"), year / 10'000);
   std::array<char, 11> text{"0000-00-00"};
-  StoreDigits(&text[0], std::abs(year), 4);
+  StoreDigits(&text[0], year, 4);
   StoreDigits(&text[5], static_cast<unsigned>(date.month()), 2);
   StoreDigits(&text[8], static_cast<unsigned>(date.day()), 2);
   out.append(text.data(), 10);

@@ -10,6 +10,38 @@
 namespace forager {
 namespace {
 
+// Java's own names for zones, where tzdata has none or another.
+constexpr std::pair<std::string_view, const char*> kJavaNames[] = {
+    {"ACT", "Australia/Darwin"},
+    {"AET", "Australia/Sydney"},
+    {"AGT", "America/Argentina/Buenos_Aires"},
+    {"ART", "Africa/Cairo"},
+    {"AST", "America/Anchorage"},
+    {"BET", "America/Sao_Paulo"},
+    {"BST", "Asia/Dhaka"},
+    {"CAT", "Africa/Harare"},
+    {"CNT", "America/St_Johns"},
+    {"CST", "America/Chicago"},
+    {"CTT", "Asia/Shanghai"},
+    {"EAT", "Africa/Addis_Ababa"},
+    {"ECT", "Europe/Paris"},
+    {"EST", "Etc/GMT+5"},
+    {"HST", "Etc/GMT+10"},
+    {"IET", "America/Indiana/Indianapolis"},
+    {"IST", "Asia/Kolkata"},
+    {"JST", "Asia/Tokyo"},
+    {"MIT", "Pacific/Apia"},
+    {"MST", "Etc/GMT+7"},
+    {"NET", "Asia/Yerevan"},
+    {"NST", "Pacific/Auckland"},
+    {"PLT", "Asia/Karachi"},
+    {"PNT", "America/Phoenix"},
+    {"PRT", "America/Puerto_Rico"},
+    {"PST", "America/Los_Angeles"},
+    {"SST", "Pacific/Guadalcanal"},
+    {"VST", "Asia/Ho_Chi_Minh"},
+};
+
 // "+08:00", "+0800" or "+8", alone or after GMT or UTC.
 std::optional<absl::TimeZone> ParseOffset(std::string_view name) {
   if (name.starts_with("GMT") || name.starts_with("UTC")) name.remove_prefix(3);
@@ -33,12 +65,6 @@ bool IsZoneName(std::string_view name) {
 }  // namespace
 
 std::optional<absl::TimeZone> TryZone(const std::string& name) {
-  // Java's own names for zones, where tzdata has none or another.
-  constexpr std::pair<std::string_view, const char*> kJavaNames[] = {
-      {"PST", "America/Los_Angeles"}, {"CST", "America/Chicago"}, {"AST", "America/Anchorage"},
-      {"CTT", "Asia/Shanghai"},       {"JST", "Asia/Tokyo"},      {"IST", "Asia/Kolkata"},
-      {"BST", "Asia/Dhaka"},          {"ECT", "Europe/Paris"},    {"AET", "Australia/Sydney"},
-  };
   if (name == "local") return MachineZone();
   if (const auto fixed = ParseOffset(name)) return fixed;
   const auto* java = std::ranges::find_if(kJavaNames, [&](const auto& pair) { return pair.first == name; });

@@ -5,6 +5,7 @@
 #include "engine/functions/conversions.h"
 #include "engine/functions/function.h"
 #include "engine/functions/kernels.h"
+#include "engine/functions/time/intervals.h"
 #include "formats/encodings/printed.h"
 #include "types/scalars.h"
 
@@ -70,6 +71,7 @@ OnBadValue BadValueLog::Listener(std::string table, std::string column) {
 }
 
 Scalar BadValueLog::Fit(Scalar value, const Table& table, const Column& column, Scalar origin) {
+  RefuseStoredInterval(value.type, column.name);
   if (!value.type.IsPrimitive() && column.type.IsText() && !table.handler.empty()) value = AsJson(std::move(value));
   if (!CanConvert(value.type, column.type)) {
     Fail("the column {} is {}, and cannot take {}", column.name, ToUpper(column.type.Name()),

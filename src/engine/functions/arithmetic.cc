@@ -9,6 +9,7 @@
 #include "engine/functions/decimal.h"
 #include "engine/functions/function.h"
 #include "engine/functions/kernels.h"
+#include "engine/functions/time/intervals.h"
 
 namespace forager::engine {
 namespace {
@@ -70,6 +71,7 @@ struct Remainder {
 
 template <typename Compute>
 Scalar Binary(Call& call) {
+  if ((call.name == "+" || call.name == "-") && InvolvesTime(call)) return TimeArithmetic(call);
   AsNumbers(call);
   const TypeKind kind = WiderKind(call);
   if (kind == TypeKind::kDecimal) return OnDecimals(call, call.name[0]);
@@ -116,10 +118,12 @@ Scalar Unary(Call& call, TypeKind least, Compute compute) {
 }
 
 Scalar Negative(Call& call) {
+  if (InvolvesTime(call)) return TimeArithmetic(call);
   return Unary(call, TypeKind::kTinyInt, [](auto a, auto) { return -a; });
 }
 
 Scalar Positive(Call& call) {
+  if (InvolvesTime(call)) return TimeArithmetic(call);
   AsNumbers(call);
   return std::move(call.arguments[0]);
 }

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "engine/functions/kernels.h"
 #include "formats/encodings/printed.h"
+#include "types/intervals.h"
+#include "types/lenient_time.h"
 #include "types/scalars.h"
 
 namespace forager::engine {
@@ -85,9 +87,13 @@ class Converter {
       case TypeKind::kDouble:
         return Store(ParseDouble(text));
       case TypeKind::kDate:
-        return Store(ParseDate(text));
+        return Store(lossless_ ? ParseDate(text) : CastTextToDate(text));
       case TypeKind::kTimestamp:
-        return Store(ParseTimestamp(text));
+        return Store(lossless_ ? ParseTimestamp(text) : CastTextToTimestamp(text));
+      case TypeKind::kIntervalYearMonth:
+        return Store(ParseYearsAndMonths(text));
+      case TypeKind::kIntervalDayTime:
+        return Store(ParseDaysAndTime(text));
       default:
         const std::optional<int64_t> number = ParseInteger(text, /*cut_fraction=*/!lossless_);
         return number && StoreIfFits(*number);
@@ -232,6 +238,7 @@ bool CanConvert(const Type& from, const Type& to) {
            std::ranges::equal(from.children, to.children, CanConvert);
   }
   if (from.IsText() || to.IsText()) return to.kind != TypeKind::kVoid;
+  if (from.IsInterval() || to.IsInterval()) return false;
   if (from.kind == TypeKind::kDate || to.kind == TypeKind::kDate) {
     return from.kind == TypeKind::kTimestamp || to.kind == TypeKind::kTimestamp;
   }

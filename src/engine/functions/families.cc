@@ -20,7 +20,11 @@ std::span<const Function> EncodingFunctions();
 std::span<const Function> HashFunctions();
 
 // Dates
-std::span<const Function> DateFunctions();
+std::span<const Function> DatePartFunctions();
+std::span<const Function> DateStepFunctions();
+std::span<const Function> DateFloorFunctions();
+std::span<const Function> UnixTimeFunctions();
+std::span<const Function> IntervalFunctions();
 std::span<const Function> InstantFunctions();
 
 // Collections
@@ -44,7 +48,11 @@ std::span<const Family> Families() {
       {"Text", EncodingFunctions()},
       {"Hashes and ciphers", HashFunctions()},
 
-      {"Dates", DateFunctions()},
+      {"Dates", DatePartFunctions()},
+      {"Dates", DateStepFunctions()},
+      {"Dates", DateFloorFunctions()},
+      {"Dates", UnixTimeFunctions()},
+      {"Dates", IntervalFunctions()},
       {"Dates", InstantFunctions()},
 
       {"Collections", CollectionFunctions()},

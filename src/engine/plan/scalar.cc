@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "types/intervals.h"
 #include "types/scalars.h"
 
 namespace forager::engine {
@@ -21,6 +22,10 @@ std::string LiteralText(const Type& type, const Constant& value) {
     AppendDate(text, static_cast<int32_t>(integer));
   } else if (type.kind == TypeKind::kTimestamp) {
     AppendTimestamp(text, integer);
+  } else if (type.kind == TypeKind::kIntervalYearMonth) {
+    AppendYearsAndMonths(text, static_cast<int32_t>(integer));
+  } else if (type.kind == TypeKind::kIntervalDayTime) {
+    AppendDaysAndTime(text, integer);
   } else {
     AppendDecimal(text, integer, type.scale);
   }

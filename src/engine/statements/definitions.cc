@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "engine/functions/time/intervals.h"
 #include "engine/statements/printing.h"
 #include "io/file_system.h"
 #include "types/storage_classes.h"
@@ -20,6 +21,7 @@ void CheckColumns(const Table& table) {
   for (const Column& column : table.AllColumns()) {
     if (!names.insert(column.name).second)
       Fail("{} would have two columns called {}", table.DisplayName(), column.name);
+    RefuseStoredInterval(column.type, column.name);
     if (HasVoid(column.type)) Fail("the column {} has no type, being a bare NULL; CAST it", column.name);
   }
 }

@@ -7,6 +7,7 @@
 #include "engine/analysis/analyzer.h"
 #include "engine/execution/execution.h"
 #include "engine/functions/coercion.h"
+#include "engine/functions/time/intervals.h"
 #include "engine/statements/definitions.h"
 #include "engine/statements/partition_specs.h"
 #include "engine/statements/printing.h"
@@ -164,6 +165,7 @@ void Run(const Environment& environment, const hiveql::InsertDirectory& insert, 
   Table folder = {.database = std::string(catalog::kDefaultDatabase), .external = true, .storage = insert.storage};
   std::vector<Scalar> values;
   for (const NamedColumn& column : relation.columns) {
+    RefuseStoredInterval(column.type, column.name);
     values.push_back(column.type.kind == TypeKind::kVoid ? Cast(column.Ref(), {TypeKind::kString}) : column.Ref());
     folder.columns.push_back({fmt::format("_col{}", folder.columns.size()), values.back().type});
   }

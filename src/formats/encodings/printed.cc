@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "types/intervals.h"
 #include "types/scalars.h"
 #include "types/vectors.h"
 
@@ -52,7 +53,8 @@ class JsonWriter {
     } else if (type.kind == TypeKind::kBinary && !valid_) {
       out_.append(Bytes(values, row));
     } else {
-      const bool quoted = type.kind >= TypeKind::kBinary || (valid_ && (is_key || !IsFinite(values, row, type)));
+      const bool quoted =
+          type.IsTime() || (valid_ && (type.kind >= TypeKind::kBinary || is_key || !IsFinite(values, row, type)));
       if (quoted) out_.push_back('"');
       AppendPrimitive(out_, values, row, type);
       if (type.kind == TypeKind::kDecimal && type.scale > 0) DropTrailingZeros();
@@ -169,6 +171,10 @@ void AppendPrimitive(std::string& out, Vector& values, size_t row, const Type& t
       return AppendDate(out, Elements<int32_t>(values)[row]);
     case TypeKind::kTimestamp:
       return AppendTimestamp(out, ToInt128(Elements<duckdb::hugeint_t>(values)[row]));
+    case TypeKind::kIntervalYearMonth:
+      return AppendYearsAndMonths(out, Elements<int32_t>(values)[row]);
+    case TypeKind::kIntervalDayTime:
+      return AppendDaysAndTime(out, LoadInteger(values, row));
     default:
       out.append(Bytes(values, row));
       if (const size_t padding = Padding(Bytes(values, row), type)) out.append(padding, ' ');

@@ -148,8 +148,6 @@ TEST(QueryTest, RefusesByNameWhatItCannotHold) {
       {"select a from t group by a with cube", "WITH CUBE is not supported"},
       {"select a from t group by a grouping sets (a)", "GROUPING SETS is not supported"},
       {"select transform(a) using 'cat' from t", "TRANSFORM is not supported"},
-      {"select d + 1 day from t", "INTERVAL is not supported"},
-      {"select d + interval '1' day from t", "INTERVAL is not supported"},
       {"select * from t tablesample (1 rows)", "TABLESAMPLE is not supported"},
       {"select * from a natural join b", "NATURAL is not supported"},
       {"select * from a anti join b on x", "ANTI JOIN is not supported"},

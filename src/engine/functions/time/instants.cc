@@ -1,10 +1,8 @@
 // Instants, which are TIMESTAMPs in UTC, and what the clocks of a zone show for them.
 #include "base/text.h"
-#include "engine/functions/coercion.h"
-#include "engine/functions/function.h"
-#include "engine/functions/kernels.h"
-#include "types/date_pattern.h"
-#include "types/scalars.h"
+#include "engine/functions/time/arguments.h"
+#include "types/java_zones.h"
+#include "types/zone_offsets.h"
 #include "types/zones.h"
 
 namespace forager::engine {
@@ -14,7 +12,7 @@ const Type kTimestamp = {TypeKind::kTimestamp};
 
 using Reader = std::function<std::optional<Int128>(std::string_view)>;
 
-Reader ReaderFor(const std::string& pattern, absl::TimeZone zone) {
+Reader ReaderFor(const std::string& pattern, const ZoneOffsets* zone) {
   if (pattern == "millis") {
     return [](std::string_view text) -> std::optional<Int128> {
       const std::optional<int64_t> millis = ParseInteger(text);
@@ -25,20 +23,20 @@ Reader ReaderFor(const std::string& pattern, absl::TimeZone zone) {
   if (pattern == "iso8601") {
     return [zone](std::string_view text) {
       const std::optional<Int128> wall_clock = ParseTimestamp(text);
-      return wall_clock ? ToInstant(*wall_clock, zone) : ParseInstant(text);
+      return wall_clock ? zone->ToInstant(*wall_clock) : ParseInstant(text);
     };
   }
   return [parser = DatePattern(pattern), zone](std::string_view text) -> std::optional<Int128> {
     const std::optional<DatePattern::Parsed> parsed = parser.Parse(text);
     if (!parsed || parsed->size != text.size()) return std::nullopt;
     return parsed->offset_seconds ? parsed->nanos - Int128{*parsed->offset_seconds} * kNanosPerSecond
-                                  : ToInstant(parsed->nanos, zone);
+                                  : zone->ToInstant(parsed->nanos);
   };
 }
 
 // (text, zone, pattern...)
 Scalar Parse(Call& call) {
-  const absl::TimeZone zone = FindZone(ConstantText(call, 1));
+  const ZoneOffsets* zone = &ZoneOffsets::Of(FindZone(ConstantText(call, 1)));
   std::vector<Reader> readers;
   for (size_t i = 2; i < call.arguments.size(); ++i) readers.push_back(ReaderFor(ConstantText(call, i), zone));
   call.arguments[0] = AsText(std::move(call.arguments[0]));
@@ -53,23 +51,25 @@ Scalar Parse(Call& call) {
 
 // (instant, zone, pattern)
 Scalar Format(Call& call) {
-  const absl::TimeZone zone = FindZone(ConstantText(call, 1));
+  const ZoneOffsets* zone = &ZoneOffsets::Of(FindZone(ConstantText(call, 1)));
   const DatePattern pattern(ConstantText(call, 2));
   call.arguments[0] = Cast(std::move(call.arguments[0]), kTimestamp);
   return ApplyToFirst(call, {TypeKind::kString}, Writing([zone, pattern](Vectors in, size_t row, std::string& text) {
                         const Int128 instant = LoadInteger(in[0], row);
-                        const Int128 wall_clock = ToWallClock(instant, zone);
+                        const Int128 wall_clock = zone->ToWallClock(instant);
                         pattern.Append(text, wall_clock, static_cast<int>((wall_clock - instant) / kNanosPerSecond));
                       }));
 }
 
-template <Int128 (*kShift)(Int128, absl::TimeZone)>
+// A number is an instant too, as CAST reads it.
+template <Int128 (ZoneOffsets::*kShift)(Int128) const>
 Scalar Shift(Call& call) {
-  const absl::TimeZone zone = FindZone(ConstantText(call, 1));
   call.arguments[0] = Cast(std::move(call.arguments[0]), kTimestamp);
-  return ApplyToFirst(call, kTimestamp, RowByRow([zone](Vectors in, size_t row, Vector& out) {
-                        StoreInteger(out, row, kShift(LoadInteger(in[0], row), zone));
-                      }));
+  return ApplyPrepared(
+      call, kTimestamp, [](std::string_view name) { return &ZoneOffsets::Of(ZoneOrUtc(name)); },
+      [](const ZoneOffsets* zone, Vectors in, size_t row, Vector& out) {
+        StoreTimestamp(out, row, (zone->*kShift)(NanosAt(in[0], row)));
+      });
 }
 
 Scalar Millis(Call& call) {
@@ -80,11 +80,11 @@ Scalar Millis(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"from_utc_timestamp", "x, y", Shift<ToWallClock>},
-    {"to_utc_timestamp", "x, y", Shift<ToInstant>},
-    {"parse_timestamp", "x, y, z, [next], ...", Parse},
-    {"format_timestamp", "x, y, z", Format},
-    {"unix_millis", "x", Millis},
+    {"from_utc_timestamp", "time, zone", Shift<&ZoneOffsets::ToWallClock>},
+    {"to_utc_timestamp", "time, zone", Shift<&ZoneOffsets::ToInstant>},
+    {"parse_timestamp", "text, zone, pattern, [next], ...", Parse},
+    {"format_timestamp", "instant, zone, pattern", Format},
+    {"unix_millis", "instant", Millis},
 };
 
 }  // namespace
