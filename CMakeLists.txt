@@ -34,10 +34,12 @@ add_custom_target(generated DEPENDS ${generated_sources})
 
 glob(core_sources src/*.cc)
 glob(cli_sources src/cli/*.cc)
+glob(command_sources src/cli/commands/*.cc src/cli/dfs/*.cc src/cli/shell/*.cc)
 glob(parquet_sources src/formats/parquet/*.cc)
 glob(planning_sources src/hiveql/*.cc src/catalog/*.cc src/infer/*.cc src/jobs/*.cc src/engine/analysis/*.cc
      src/engine/plan/*.cc src/engine/statements/*.cc src/connectors/files/commit/*.cc)
 list(REMOVE_ITEM core_sources ${cli_sources} ${parquet_sources} ${planning_sources})
+list(REMOVE_ITEM cli_sources ${command_sources})
 
 add_library(core OBJECT ${core_sources} ${generated_sources})
 add_dependencies(core generated)
@@ -51,10 +53,13 @@ target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity cu
 add_library(planning OBJECT ${planning_sources})
 target_compile_options(planning PRIVATE -Og)
 target_precompile_headers(planning PRIVATE <precompiled.h>)
+add_library(commands OBJECT ${command_sources})
+target_compile_options(commands PRIVATE -Og)
+target_precompile_headers(commands REUSE_FROM planning)
 
 add_executable(forager ${cli_sources})
 target_compile_definitions(forager PRIVATE FORAGER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(forager PRIVATE core planning)
+target_link_libraries(forager PRIVATE core planning commands edit)
 
 # libparquet brings some hundred libraries along, and loading them doubles the start-up time. So the Parquet format is a
 # module that is loaded on first use and calls back into the program.

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from testbed import install
-from testbed.jvm import HIVE, MONGO_HIVE, QUICK, SOURCES
+from testbed.jvm import BEELINE_JARS, HIVE, MONGO_HIVE, QUICK, SOURCES
 from testbed.processes import Processes
 from testbed.service import JavaError, Service
 from testbed.sites import write_site
@@ -73,6 +73,19 @@ def run_with_mongo_hadoop(home: Path, script: str, zone: str = "UTC") -> list[li
     if done.returncode != 0:
         raise HiveError(done.stderr.decode(errors="replace")[-3000:])
     return split_rows(done.stdout)
+
+
+def run_beeline(home: Path, script: str) -> bytes:
+    """What beeline prints for a script. Each call starts it anew, with a HiveServer2 of its own inside."""
+    (home / "script.sql").write_text(script)
+    folders = [_configure(home, "memory:metastore"), *install.jars("beeline", BEELINE_JARS)]
+    flags = ["-Xmx1g", *QUICK, *_flags(home, "UTC"), f"-Duser.home={home}"]
+    command = HIVE.command("org.apache.hive.beeline.BeeLine", folders=folders, flags=flags)
+    options = ["-u", "jdbc:hive2://", "--silent=true", "-f", "script.sql"]
+    done = subprocess.run([*command, *options], cwd=home, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode != 0:
+        raise HiveError(done.stderr.decode(errors="replace")[-3000:])
+    return done.stdout
 
 
 class Hive:

@@ -91,6 +91,12 @@ HIVE = Stack(
     ),
 )
 
+BEELINE_JARS = (
+    "org.apache.hive:hive-beeline:3.1.3!",
+    "org.apache.hive:hive-jdbc:3.1.3!",
+    "net.sf.supercsv:super-csv:2.2.0",
+)
+
 # mongo-hadoop needs an interface that later Hives dropped.
 MONGO_HIVE = Stack(
     "mongo-hive",

@@ -16,6 +16,7 @@ thread_local int uninterrupted = 0;
 }  // namespace
 
 void RequestCancel() { cancel_requested = true; }
+void ForgetCancel() { cancel_requested = false; }
 
 bool IsCancelled() { return cancel_requested && std::uncaught_exceptions() == 0 && uninterrupted == 0; }
 

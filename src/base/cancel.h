@@ -8,6 +8,9 @@ namespace forager {
 // Safe to call from a signal handler.
 void RequestCancel();
 
+// Lets new work run, once the cancelled work has ended.
+void ForgetCancel();
+
 // Throws Cancelled once a cancel has been requested, except while the stack unwinds: clean-up must be able to finish.
 void CheckCancelled();
 

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cli/beeline_layouts.h"
 #include "cli/process.h"
+#include "cli/table_layout.h"
 
 namespace forager::cli {
 namespace {
@@ -15,35 +17,73 @@ bool RowsMayReachTerminal() {
   return isatty(STDOUT_FILENO) != 0 || (fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
+// Line ends within values become \r and \n.
+std::string WithEscapedLineEnds(const engine::PrintedRows& rows) {
+  std::string text;
+  size_t begin = 0;
+  for (const size_t end : rows.value_ends) {
+    text.append(EscapeLineEnds(std::string_view(rows.text).substr(begin, end - begin))) += rows.text[end];
+    begin = end + 1;
+  }
+  return text;
+}
+
 }  // namespace
 
-void StandardConsole::BeginStatement(bool print_header) {
-  print_header_ = print_header;
+void StandardConsole::BeginStatement(const Settings& settings) {
+  print_header_ = settings.GetBool("hive.cli.print.header", false);
+  escape_line_ends_ = settings.GetBool("hive.cli.print.escape.crlf", false);
+  if (beeline_) beeline_->quotes = !settings.GetBool(kNoQuotingSetting, true);
   show_progress_ = !silent_ && ProgressBar::IsPossible();
 }
 
 std::vector<std::string> StandardConsole::EndStatement() {
   bar_.Erase();
-  table_.reset();
+  layout_.reset();
+  open_line_.clear();
   return std::exchange(notes_, {});
 }
 
 void StandardConsole::BeginRows(std::span<const Column> columns) {
-  if (isatty(STDOUT_FILENO) != 0) {
-    table_.emplace(columns);
+  if (beeline_) {
+    layout_ = MakeBeelineLayout(*beeline_, columns);
+  } else if (isatty(STDOUT_FILENO) != 0) {
+    layout_ = std::make_unique<TableLayout>(columns);
   } else if (print_header_) {
     Show(Join(ColumnNames({columns.begin(), columns.end()}), "\t") + "\n");
   }
 }
 
 void StandardConsole::AddRows(const engine::PrintedRows& rows) {
-  if (table_) return Show(table_->Add(rows));
-  Show(rows.text);
+  if (layout_) return Show(layout_->Add(rows));
+  escape_line_ends_ ? Show(WithEscapedLineEnds(rows)) : Show(rows.text);
 }
 
 void StandardConsole::EndRows() {
-  if (table_) Show(table_->Finish());
-  table_.reset();
+  if (layout_) Show(layout_->Finish());
+  layout_.reset();
+}
+
+void StandardConsole::BeginText(std::string_view title) {
+  const Column column = {std::string(title), {TypeKind::kString}};
+  if (beeline_) BeginRows({&column, 1});
+}
+
+void StandardConsole::AddText(std::string_view text) {
+  if (!layout_) return Show(text);
+  const size_t whole_lines = text.rfind('\n') + 1;
+  if (whole_lines > 0) {
+    engine::PrintedRows rows = {.text = std::exchange(open_line_, "").append(text.substr(0, whole_lines))};
+    for (size_t end = rows.text.find('\n'); end != std::string::npos; end = rows.text.find('\n', end + 1))
+      rows.value_ends.push_back(end);
+    AddRows(rows);
+  }
+  open_line_ += text.substr(whole_lines);
+}
+
+void StandardConsole::EndText() {
+  if (!open_line_.empty()) AddText("\n");
+  EndRows();
 }
 
 void StandardConsole::Note(const std::string& message) {
@@ -58,6 +98,12 @@ void StandardConsole::Progress(std::string_view step, double done, uint64_t rows
 void StandardConsole::Tell(std::string_view label, std::string_view message) {
   bar_.Erase();
   WriteMessage(fmt::format("{}: {}\n", label, message));
+}
+
+// beeline's --verbose does not reach standard output.
+void StandardConsole::Echo(std::string_view statement) {
+  const std::string line = fmt::format("{}\n", statement);
+  beeline_ ? WriteMessage(line) : WriteOutput(line);
 }
 
 void StandardConsole::Show(std::string_view text) {

@@ -24,7 +24,7 @@ ExitCode Main(int argc, const char* const* argv) {
   }
   std::optional<ReportFile> report_file;
   if (options.report) report_file.emplace(*options.report);
-  const Report report = Runner(options).Run();
+  const Report report = Run(options);
   if (report_file) report_file->Write(report);
   return report.error ? kFailure : kSuccess;
 }

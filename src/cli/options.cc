@@ -11,7 +11,11 @@
 #include "base/error.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "base/variables.h"
+#include "cli/commands/known_settings.h"
+#include "cli/script_files.h"
 #include "hiveql/script.h"
+#include "types/scalars.h"
 
 namespace forager::cli {
 namespace {
@@ -19,9 +23,10 @@ namespace {
 constexpr uint64_t kLeastMemory = uint64_t{64} << 20;
 constexpr int64_t kMostThreads = 1024;
 
+constexpr const char* kBeelineGroup = "Output as beeline's";
 constexpr const char* kSummary = "Runs HiveQL over HBase, MongoDB and a Hive warehouse, with no JVM.";
 constexpr const char* kFooter =
-    "With neither -e nor -f, the script is read from standard input.\n"
+    "With neither -e nor -f, the script is read from standard input, or on a terminal a shell starts.\n"
     "HADOOP_CONF_DIR, HBASE_CONF_DIR and HIVE_CONF_DIR name the folders with the cluster's *-site.xml.\n"
     "Exit code: 0 if every row arrived, 1 for a failure, 2 for a wrong call.";
 
@@ -33,18 +38,22 @@ struct RawOptions {
   std::string memory = "2GB";
   std::optional<std::string> job_in_base64;
   std::vector<std::string> job_parameters;
+  BeelineStyle beeline = {.separator = "|"};
+  std::string output_format = "table";
+  bool force = false;
 };
 
 void Declare(CLI::App& app, Options& options, RawOptions& raw) {
   const auto add = [&](const char* names, auto& target, const char* value, const char* help) {
     return app.add_option(names, target, help)->option_text(value)->allow_extra_args(false);
   };
+  const auto is_script = [](std::string path) { return HasScheme(path) ? "" : CLI::ExistingFile(path); };
   app.footer(kFooter);
   app.set_help_flag("-h,-H,--help", "Print this help");
   app.set_version_flag("--version", "forager " FORAGER_VERSION, "Print the version");
   CLI::Option* statements = add("-e", options.statements, "SQL", "Run these statements");
-  add("-f", options.file, "FILE", "Run this script")->check(CLI::ExistingFile)->excludes(statements);
-  add("-i", options.init_files, "FILE", "Run this script first")->check(CLI::ExistingFile);
+  add("-f", options.file, "FILE", "Run this script")->check(is_script)->excludes(statements);
+  add("-i", options.init_files, "FILE", "Run this script first")->check(is_script);
   add("--database", options.database, "NAME", "Start in this database");
   add("--hiveconf", raw.settings, "NAME=VALUE", "Change a setting");
   add("-d,--define,--hivevar", raw.variables, "NAME=VALUE", "Give ${NAME} a value");
@@ -54,6 +63,72 @@ void Declare(CLI::App& app, Options& options, RawOptions& raw) {
   add("--report", options.report, "FILE", "Write an account of the run as JSON");
   app.add_flag("--dry-run", options.dry_run, "Check the statements, and write nothing");
   app.add_flag("-S,--silent", options.silent, "Hide the progress bar and the counts");
+  app.add_flag("-v,--verbose", options.verbose, "Print each statement before it runs");
+}
+
+// As in beeline, their letter case is free, and a flag may be given as --name=false.
+void DeclareBeeline(CLI::App& app, RawOptions& raw) {
+  const auto add = [&](const char* name, auto& target, const char* value, const char* help) {
+    return app.add_option(name, target, help)->option_text(value)->ignore_case()->group(kBeelineGroup)->take_last();
+  };
+  const auto add_flag = [&](const char* name, bool& target, const char* help) {
+    app.add_flag(name, target, help)->ignore_case()->group(kBeelineGroup);
+  };
+  const CLI::Range positive(1, 1'000'000'000);
+  add("--outputformat", raw.output_format, "NAME", "table, vertical, csv2, tsv2, dsv, csv or tsv (table)");
+  add_flag("--showHeader", raw.beeline.show_header, "Print the columns' names (true)");
+  add_flag("--nullemptystring", raw.beeline.null_as_empty, "Print NULL as nothing");
+  add_flag("--escapeCRLF", raw.beeline.escape_line_ends, "Print line ends in values as \\r and \\n");
+  add("--delimiterForDSV", raw.beeline.separator, "CHARACTER", "What parts the values of dsv (|)");
+  add("--headerInterval", raw.beeline.header_interval, "N", "Rows between a table's headers (100)")->check(positive);
+  add("--maxColumnWidth", raw.beeline.widest_column, "N", "The most that a table's column is padded to (50)")
+      ->check(positive);
+  app.add_flag("--force", raw.force, "Go on after a failure, as with hive.cli.errors.ignore");
+  for (const char* name : {"--showWarnings", "--showNestedErrs", "--showElapsedTime", "--fastConnect", "--color"})
+    app.add_flag(name)->ignore_case()->group("");
+  app.add_option("--maxWidth")->ignore_case()->group("");
+  app.add_option_function<std::string>(
+         "-u",
+         [](const std::string&) {
+           Fail(
+               "forager runs statements itself and connects to no HiveServer2; leave out -u, -n and -p, and name the "
+               "database with --database");
+         })
+      ->group("");
+}
+
+// Where beeline's users turn its quoting on.
+bool JavaOptionsAskForQuotes() {
+  return std::ranges::any_of(std::array{"HADOOP_CLIENT_OPTS", "HADOOP_OPTS"}, [](const char* variable) {
+    return FindEnvironmentVariable(variable).value_or("").find("-Ddisable.quoting.for.sv=false") != std::string::npos;
+  });
+}
+
+BeelineStyle CompleteBeeline(const RawOptions& raw) {
+  using Format = BeelineStyle::Format;
+  BeelineStyle style = raw.beeline;
+  if (CountCodePoints(style.separator) != 1)
+    Fail("--delimiterForDSV needs one character, not {}", Quote(style.separator));
+  const std::tuple<std::string_view, Format, std::string> formats[] = {{"table", Format::kTable, ""},
+                                                                       {"vertical", Format::kVertical, ""},
+                                                                       {"csv2", Format::kSeparated, ","},
+                                                                       {"tsv2", Format::kSeparated, "\t"},
+                                                                       {"csv", Format::kSingleQuoted, ","},
+                                                                       {"tsv", Format::kSingleQuoted, "\t"},
+                                                                       {"dsv", Format::kSeparated, style.separator}};
+  for (const auto& [name, format, separator] : formats) {
+    if (!EqualsIgnoreCase(name, raw.output_format)) continue;
+    style.format = format;
+    style.separator = separator;
+    return style;
+  }
+  Fail("--outputformat is {}; forager has table, vertical, csv2, tsv2, dsv, csv and tsv", Quote(raw.output_format));
+}
+
+bool AsksForBeeline(const CLI::App& app) {
+  return std::ranges::any_of(app.get_options(), [](const CLI::Option* option) {
+    return option->get_group() == kBeelineGroup && option->count() > 0;
+  });
 }
 
 void DeclareInfer(CLI::App& app, Options& options) {
@@ -114,7 +189,8 @@ std::vector<std::string> ReversedArguments(int argc, const char* const* argv) {
   std::vector<std::string> arguments;
   for (int i = argc - 1; i > 0; --i) {
     const std::string argument = argv[i];
-    arguments.push_back(std::ranges::count(kHiveFlags, argument) > 0 ? "-" + argument : argument);
+    arguments.push_back(std::ranges::count(kHiveFlags, argument.substr(0, argument.find('='))) > 0 ? "-" + argument
+                                                                                                   : argument);
   }
   return arguments;
 }
@@ -145,7 +221,12 @@ void CheckReportSparesScripts(const Options& options) {
 }
 
 void Complete(Options& options, const RawOptions& raw) {
+  if (raw.force) options.settings.Set("hive.cli.errors.ignore", "true");
+  if (JavaOptionsAskForQuotes()) options.settings.Set(kNoQuotingSetting, "false");
   Assign(raw.settings, "--hiveconf", "", options.settings);
+  for (const auto& [name, value] : options.settings.Entries()) {
+    if (const std::optional<std::string> objection = ObjectToSetting(name, value)) throw Error(*objection);
+  }
   Assign(raw.variables, "--hivevar", hiveql::kVariablePrefix, options.settings);
   const int64_t threads = raw.threads.value_or(CountCores());
   if (threads < 1 || threads > kMostThreads) Fail("--threads must be from 1 to {}, not {}", kMostThreads, threads);
@@ -157,9 +238,7 @@ void Complete(Options& options, const RawOptions& raw) {
   if (options.job) CompleteJob(*options.job, raw);
   if ((options.job || options.infer) && (options.statements || options.file))
     Fail("-e and -f do not go with run or infer");
-  if (!options.job && !options.infer && !options.statements && !options.file && isatty(STDIN_FILENO) != 0) {
-    Fail("there is nothing to run; give statements with -e, or a script with -f or on standard input");
-  }
+  options.shell = !options.job && !options.infer && !options.statements && !options.file && isatty(STDIN_FILENO) != 0;
 }
 
 ExitCode ReportWrongCall(std::string_view message) {
@@ -174,6 +253,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
   Options options;
   RawOptions raw;
   Declare(app, options, raw);
+  DeclareBeeline(app, raw);
   DeclareInfer(app, options);
   DeclareRun(app, options, raw);
   app.require_subcommand(0, 1);
@@ -186,6 +266,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
     if (app.count("-e") > 0) options.statements = app["-e"]->results().front();
     if (!app.got_subcommand("infer")) options.infer.reset();
     if (!app.got_subcommand("run")) options.job.reset();
+    if (AsksForBeeline(app)) options.beeline = CompleteBeeline(raw);
     Complete(options, raw);
     return options;
   } catch (const CLI::Success& request) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/settings.h"
+#include "cli/beeline_style.h"
 #include "infer/infer.h"
 
 namespace forager::cli {
@@ -25,6 +26,7 @@ struct Options {
   std::optional<infer::Request> infer;    // forager infer
   std::optional<std::string> statements;  // -e
   std::optional<std::string> file;        // -f. With neither, the script is standard input
+  bool shell = false;                     // unless that is a terminal
   std::vector<std::string> init_files;
   std::optional<std::string> database;
   Settings settings;  // --hiveconf and --hivevar
@@ -32,7 +34,9 @@ struct Options {
   size_t threads = 1;
   uint64_t memory = 0;
   std::optional<std::string> report;
+  std::optional<BeelineStyle> beeline;  // if any of its options for output is given
   bool silent = false;
+  bool verbose = false;
   bool dry_run = false;
 };
 

@@ -20,8 +20,10 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kSameSignal(100);
 
 std::atomic<Clock::time_point> first_signal;
+std::atomic<bool> asked_to_end = false;
 
 void OnSignal(int number) {
+  if (number != SIGINT) asked_to_end = true;
   const Clock::time_point now = Clock::now();
   Clock::time_point first;
   if (first_signal.compare_exchange_strong(first, now)) return RequestCancel();
@@ -61,6 +63,12 @@ void CancelOnSignals() {
   std::signal(SIGINT, OnSignal);
   std::signal(SIGTERM, OnSignal);
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, OnSignal);  // unless under nohup
+}
+
+bool GoOnAfterSignal() {
+  first_signal = Clock::time_point();
+  ForgetCancel();
+  return !asked_to_end;
 }
 
 void WriteOutput(std::string_view text) {

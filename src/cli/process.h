@@ -11,6 +11,9 @@ void GuardStreams();
 // The first SIGINT, SIGTERM or SIGHUP asks the work to stop and clean up. A second ends the process at once.
 void CancelOnSignals();
 
+// Forgets a Ctrl-C, so that the next is again the first. Returns false after a SIGTERM or SIGHUP.
+bool GoOnAfterSignal();
+
 // Throws an Error if standard output is closed or full.
 void WriteOutput(std::string_view text);
 

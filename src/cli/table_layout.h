@@ -4,19 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "engine/session.h"
+#include "cli/layout.h"
 
 namespace forager::cli {
 
 // Lays rows out as a table for a terminal. The first rows are held back to find the columns' widths; the rest pass
 // through, and a wider value among them widens its column from there on.
-class TableLayout {
+class TableLayout final : public Layout {
  public:
   explicit TableLayout(std::span<const Column> columns);
 
-  // Both return the text that is ready to be shown.
-  std::string Add(const engine::PrintedRows& rows);
-  std::string Finish();
+  std::string Add(const engine::PrintedRows& rows) override;
+  std::string Finish() override;
 
  private:
   using Row = std::vector<std::string>;

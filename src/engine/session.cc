@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "base/secrets.h"
 #include "catalog/temporary.h"
 #include "engine/environment.h"
 #include "engine/statements/definitions.h"
@@ -38,21 +37,14 @@ class SharedConsole : public Console {
   std::mutex mutex_;
 };
 
+}  // namespace
+
 std::string SpillParent(const Settings& settings) {
   const char* temporary = std::getenv("TMPDIR");
   return settings.Get("forager.spill.dir", temporary != nullptr && *temporary != '\0' ? temporary : "/tmp");
 }
 
-}  // namespace
-
 struct Session::State {
-  void Dispatch(const Environment& environment, const hiveql::Set& set, bool) {
-    if (set.value) return options.settings.Set(set.name, *set.value);
-    const std::optional<std::string> value = options.settings.Find(set.name);
-    const std::string line = value ? set.name + "=" + MaskSecrets(*value) : set.name + " is undefined";
-    PrintTexts(environment.console, {"set"}, {&line, 1});
-  }
-
   void Dispatch(const Environment& environment, const hiveql::UseDatabase& use, bool) {
     database = environment.tables.Database(use.name).name;
   }

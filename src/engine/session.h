@@ -19,6 +19,7 @@ namespace forager::engine {
 struct PrintedRows {
   std::string text;
   std::vector<size_t> value_ends;  // the offset of each of those tabs and newlines, since values may hold their own
+  std::vector<size_t> nulls;       // the index of each value that is NULL, and not that text
 };
 
 // Where a statement's output goes. Calls come from any thread, but one at a time.
@@ -65,6 +66,9 @@ struct SessionOptions {
   uint64_t memory = 0;
   bool dry_run = false;  // check each statement, and neither move rows nor change anything
 };
+
+// The local folder in which a run makes its private ones.
+std::string SpillParent(const Settings& settings);
 
 // Runs statements one after another, and keeps what lasts between them: settings and the current database.
 class Session {

@@ -142,17 +142,11 @@ struct DescribeTable {
   TableName table;
 };
 
-// SET name=value sets; SET name prints.
-struct Set {
-  std::string name;
-  std::optional<std::string> value;
-};
-
 struct Statement {
   using Body =
       std::variant<Query, Insert, InsertDirectory, MultiInsert, CreateTable, DropTable, TruncateTable, LoadData,
                    AddPartitions, DropPartitions, RepairTable, AddColumns, ChangeColumn, SetProperties, CreateDatabase,
-                   DropDatabase, UseDatabase, ShowDatabases, ShowTables, ShowPartitions, DescribeTable, Set>;
+                   DropDatabase, UseDatabase, ShowDatabases, ShowTables, ShowPartitions, DescribeTable>;
 
   Position position = 0;
   bool explain = false;  // only of a statement that holds a query

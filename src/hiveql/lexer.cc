@@ -20,11 +20,19 @@ constexpr std::string_view kWideBlanks[] = {"\u00A0", "\u3000", "\uFEFF"};
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
-// The size of the blank or closed comment that `text` starts with, or 0.
-size_t BlankSize(std::string_view text) {
+// As in beeline, # opens a comment where nothing stands before it in its line or statement.
+bool IsHashComment(std::string_view text, size_t offset) {
+  if (!text.substr(offset).starts_with('#')) return false;
+  const size_t before = text.substr(0, offset).find_last_not_of(" \t");
+  return before == kNowhere || text[before] == '\n' || text[before] == ';';
+}
+
+// The size of the blank or closed comment at `offset`, or 0.
+size_t BlankSize(std::string_view whole, size_t offset) {
+  const std::string_view text = whole.substr(offset);
   if (text.empty()) return 0;
   if (text.front() == ' ' || (text.front() >= '\t' && text.front() <= '\r')) return 1;
-  if (text.starts_with("--")) return std::min(text.find_first_of("\r\n"), text.size());
+  if (text.starts_with("--") || IsHashComment(whole, offset)) return std::min(text.find_first_of("\r\n"), text.size());
   if (text.starts_with("/*")) {
     const size_t close = text.find("*/", 2);
     return close == kNowhere ? 0 : close + 2;
@@ -37,7 +45,10 @@ size_t BlankSize(std::string_view text) {
 
 std::string DecodeQuotedName(std::string_view inside) {
   std::string name;
-  for (size_t i = 0; i < inside.size(); i += inside[i] == '`' ? 2 : 1) name += inside[i];
+  for (size_t i = 0; i < inside.size(); ++i) {
+    if (inside[i] == '`' || inside.substr(i, 2) == "\\;") ++i;
+    name += inside[i];
+  }
   return ToLower(name);
 }
 
@@ -64,7 +75,7 @@ class Lexer {
   }
 
   void PassBlanks() {
-    while (const size_t size = BlankSize(text_.substr(offset_))) {
+    while (const size_t size = BlankSize(text_, offset_)) {
       const std::string_view blank = text_.substr(offset_, size);
       if (blank.starts_with("/*") && Trim(blank.substr(2)).starts_with('+') &&
           ToLower(blank).find("use_bulkload") != kNowhere) {
@@ -126,8 +137,7 @@ class Lexer {
   [[noreturn]] void FailStray(std::string_view rest) const {
     const Position position = locate_(offset_);
     if (const size_t close = rest.find('}'); rest.starts_with("${") && close != kNowhere) {
-      FailAt(position, "the variable {} is not set; give it with --hivevar, --hiveconf or SET",
-             Quote(rest.substr(0, close + 1)));
+      FailUnsetVariable(position, rest.substr(0, close + 1));
     }
     const size_t size = std::max(1, std::countl_one(static_cast<uint8_t>(rest.front())));
     FailAt(position, "unexpected character {}{}", Quote(rest.substr(0, size)),
@@ -145,8 +155,20 @@ class Lexer {
 Tokens Tokenize(std::string_view statement, const Locate& locate) { return Lexer(statement, locate).Run(); }
 
 size_t SkipBlanks(std::string_view text, size_t offset) {
-  while (const size_t size = BlankSize(text.substr(offset))) offset += size;
+  while (const size_t size = BlankSize(text, offset)) offset += size;
   return offset;
+}
+
+std::string_view TrimBlanks(std::string_view text) {
+  for (size_t size = kNowhere; size != text.size();) {
+    size = text.size();
+    text = Trim(text);
+    for (const std::string_view blank : kWideBlanks) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
 }
 
 size_t SkipQuoted(std::string_view text, size_t offset) {
@@ -159,6 +181,10 @@ size_t SkipQuoted(std::string_view text, size_t offset) {
     }
   }
   return kNowhere;
+}
+
+void FailUnsetVariable(Position position, std::string_view written) {
+  FailAt(position, "the variable {} is not set; give it with --hivevar, --hiveconf or SET", Quote(written));
 }
 
 bool IsQuote(char c) { return c == '\'' || c == '"' || c == '`'; }

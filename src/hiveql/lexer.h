@@ -32,8 +32,13 @@ Tokens Tokenize(std::string_view statement, const Locate& locate);
 // The offset of the first byte from `offset` on that is neither a blank nor part of a closed comment.
 size_t SkipBlanks(std::string_view text, size_t offset);
 
+// Trim(), which also takes no-break and full-width blanks.
+std::string_view TrimBlanks(std::string_view text);
+
 // The offset after the string or quoted name that opens at `offset`, or npos if it is never closed.
 size_t SkipQuoted(std::string_view text, size_t offset);
+
+[[noreturn]] void FailUnsetVariable(Position position, std::string_view written);
 
 bool IsQuote(char c);
 bool IsWordCharacter(char c);

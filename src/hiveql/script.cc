@@ -6,7 +6,6 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "base/variables.h"
-#include "hiveql/commands.h"
 #include "hiveql/grammar.h"
 #include "hiveql/lexer.h"
 
@@ -17,7 +16,6 @@ bool ContinuesCharacter(char byte) { return (static_cast<uint8_t>(byte) & 0xC0) 
 
 // The offset of the semicolon that ends the statement at `offset`, or of the end of the text.
 size_t FindStatementEnd(std::string_view text, size_t offset) {
-  offset = SkipBlanks(text, offset);
   if (const std::optional<Command> command = FindCommand(text.substr(offset))) return offset + command->size;
   while (offset < text.size() && text[offset] != ';') {
     if (text.substr(offset, 2) == "/*") return text.size();  // never closed
@@ -25,14 +23,6 @@ size_t FindStatementEnd(std::string_view text, size_t offset) {
     offset = SkipBlanks(text, offset);
   }
   return offset;
-}
-
-std::optional<std::string> FindScriptVariable(const std::string& name, const Settings& settings) {
-  const std::string rest = name.substr(name.find(':') + 1);
-  if (name.starts_with("hiveconf:")) return settings.Find(rest);
-  if (name.starts_with("env:")) return FindEnvironmentVariable(rest);
-  if (name.starts_with("system:")) return settings.Has(name) ? settings.Find(name) : FindSystemProperty(rest);
-  return settings.Find(name.starts_with(kVariablePrefix) ? name : std::string(kVariablePrefix) + name);
 }
 
 Expansion Substitute(std::string_view statement, Position position, const Settings& settings) {
@@ -44,14 +34,17 @@ Expansion Substitute(std::string_view statement, Position position, const Settin
   }
 }
 
-// Nothing for a command that changes no result.
-std::optional<Statement> ParseCommand(const Command& command, Position position) {
-  if (command.kind == Command::Kind::kUnsupported) FailAt(position, "{} is not supported", command.name);
-  const bool is_variable = Trim(command.argument).starts_with(kVariablePrefix);  // which may well hold a query
+// A variable with no value may stay in a setting, where it is looked up on use, but not in a path.
+Command CompleteCommand(Command command, Position position, const Settings& settings) {
+  const bool is_variable = command.argument.starts_with(kVariablePrefix);  // which may well hold a query
   if (command.runs_on && !is_variable)
     FailAt(position, "{} runs on into the next statement; end it with ';'", command.name);
-  if (command.kind != Command::Kind::kSet) return std::nullopt;
-  return Statement{.position = position, .body = ParseSet(command.argument, position)};
+  Expansion expansion = Substitute(command.argument, position, settings);
+  const bool names_paths = command.kind == Command::Kind::kSource || command.kind == Command::Kind::kDfs ||
+                           command.kind == Command::Kind::kProgram || command.resource == "FILE";
+  if (names_paths && !expansion.unset.empty()) FailUnsetVariable(position, "${" + expansion.unset.front() + "}");
+  command.argument = std::move(expansion.text);
+  return command;
 }
 
 // The variables with no value that stand in strings, and not just in comments.
@@ -85,63 +78,66 @@ std::string PointAt(std::string_view line, size_t offset) {
 
 }  // namespace
 
-Script::Script(std::string name, std::string_view text) : name_(std::move(name)), line_starts_{0} {
+std::optional<std::string> FindScriptVariable(const std::string& name, const Settings& settings) {
+  const std::string rest = name.substr(name.find(':') + 1);
+  if (name.starts_with("hiveconf:")) return settings.Find(rest);
+  if (name.starts_with("env:")) return FindEnvironmentVariable(rest);
+  if (name.starts_with("system:")) return settings.Has(name) ? settings.Find(name) : FindSystemProperty(rest);
+  return settings.Find(name.starts_with(kVariablePrefix) ? name : std::string(kVariablePrefix) + name);
+}
+
+Script::Script(std::string name, std::string_view text) : name_(std::move(name)) {
   constexpr std::string_view kByteOrderMark = "\uFEFF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const char line_end = text.find('\n') == std::string_view::npos && text.ends_with('\r') ? '\r' : '\n';
+  Text kept;
   for (size_t i = 0; i < text.size(); ++i) {
     if (text.substr(i, 2) == "\r\n") continue;
-    text_ += text[i];
-    if (text[i] == '\n') line_starts_.push_back(text_.size());
+    kept.bytes += text[i] == line_end ? '\n' : text[i];
+    if (text[i] == line_end) kept.line_starts.push_back(kept.bytes.size());
   }
+  text_ = std::make_shared<Text>(std::move(kept));
 }
 
-std::optional<Statement> Script::Next(const Settings& settings) {
-  std::vector<std::string> warnings;
-  return ParseFrom(offset_, settings, warnings);
-}
-
-std::vector<std::string> Script::Check(Settings& settings, const std::function<void(const Statement&)>& foresee) const {
-  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
+std::optional<Entry> Script::Next(const Settings& settings) {
+  const std::string_view text = text_->bytes;
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     FailAt(0, "the script is in UTF-16; save it as UTF-8");
-  }
-  std::vector<std::string> warnings;
-  size_t offset = offset_;
-  while (const std::optional<Statement> statement = ParseFrom(offset, settings, warnings)) {
-    if (foresee) foresee(*statement);
-    const Set* set = std::get_if<Set>(&statement->body);
-    if (set != nullptr && set->value) settings.Set(set->name, *set->value);
-  }
-  return warnings;
-}
+  while (offset_ < text.size()) {
+    const size_t begin = offset_;
+    const size_t first = SkipBlanks(text, begin);
+    const size_t end = FindStatementEnd(text, first);
+    const std::string_view written = Trim(text.substr(first, end - first));
+    offset_ = end + 1;
+    if (const std::optional<Command> command = FindCommand(text.substr(first, end - first)))
+      return Entry{first, written, CompleteCommand(*command, first, settings)};
 
-std::optional<Statement> Script::ParseFrom(size_t& offset, const Settings& settings,
-                                           std::vector<std::string>& warnings) const {
-  const std::string_view text = text_;
-  while (offset < text.size()) {
-    const size_t begin = offset;
-    const size_t end = FindStatementEnd(text, begin);
-    offset = end + 1;
-    const Expansion expansion = Substitute(text.substr(begin, end - begin), SkipBlanks(text, begin), settings);
+    const Expansion expansion = Substitute(text.substr(begin, end - begin), first, settings);
     const Locate locate = [&](size_t at) { return begin + expansion.SourceOffset(at); };
     const size_t start = SkipBlanks(expansion.text, 0);
     if (start == expansion.text.size()) continue;
+    if (const std::optional<Command> command = FindCommand(std::string_view(expansion.text).substr(start)))
+      return Entry{locate(start), written, CompleteCommand(*command, locate(start), settings)};
 
-    if (const std::optional<Command> command = FindCommand(std::string_view(expansion.text).substr(start))) {
-      if (command->kind == Command::Kind::kExit) offset = text.size();
-      if (std::optional<Statement> statement = ParseCommand(*command, locate(start))) return statement;
-      continue;
-    }
     Tokens tokens = Tokenize(expansion.text, locate);
-    for (const std::string& name : UnsetInStrings(expansion, tokens)) {
-      warnings.push_back(fmt::format("{}: {} is not set, so it stays as written", Where(locate(start)), name));
-    }
-    return ParseStatement(std::move(tokens));
+    std::vector<std::string> warnings = UnsetInStrings(expansion, tokens);
+    for (std::string& warning : warnings) warning += " is not set, so it stays as written";
+    return Entry{locate(start), written, ParseStatement(std::move(tokens)), std::move(warnings)};
   }
   return std::nullopt;
 }
 
+bool Script::IsComplete() const {
+  const std::string_view text = text_->bytes;
+  for (size_t offset = SkipBlanks(text, 0); offset < text.size(); offset = SkipBlanks(text, offset + 1)) {
+    offset = FindStatementEnd(text, offset);
+    if (offset == text.size()) return false;
+  }
+  return true;
+}
+
 size_t Script::LineOf(Position position) const {
-  return std::ranges::upper_bound(line_starts_, position) - line_starts_.begin();
+  return std::ranges::upper_bound(text_->line_starts, position) - text_->line_starts.begin();
 }
 
 std::string Script::Where(Position position) const {
@@ -149,9 +145,10 @@ std::string Script::Where(Position position) const {
 }
 
 std::string Script::Explain(const ScriptError& error) const {
-  const Position position = std::min(error.position, text_.size());
-  const size_t begin = line_starts_[LineOf(position) - 1];
-  const std::string_view line = std::string_view(text_).substr(begin, text_.find('\n', begin) - begin);
+  const std::string_view text = text_->bytes;
+  const Position position = std::min(error.position, text.size());
+  const size_t begin = text_->line_starts[LineOf(position) - 1];
+  const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
   const std::string_view before = line.substr(0, position - begin);
   const size_t column = 1 + before.size() - std::ranges::count_if(before, ContinuesCharacter);
   return fmt::format("{}, column {}: {}\n{}", Where(position), column, error.what(),

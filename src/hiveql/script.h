@@ -1,31 +1,44 @@
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/settings.h"
 #include "hiveql/ast.h"
+#include "hiveql/commands.h"
 
 namespace forager::hiveql {
 
 // The prefix of the settings that hold --hivevar's variables.
 constexpr std::string_view kVariablePrefix = "hivevar:";
 
-// HiveQL statements with semicolons between them. As in Hive, the text is first cut into statements, and each has its
-// ${variables} replaced when its turn comes. Positions are always those of the text as written.
+// The value of ${name}.
+std::optional<std::string> FindScriptVariable(const std::string& name, const Settings& settings);
+
+// What stands between two semicolons.
+struct Entry {
+  Position position = 0;
+  std::string_view written;  // points into the script
+  std::variant<Statement, Command> body;
+  std::vector<std::string> warnings;  // of variables that have no value, and so stay as written
+};
+
+// HiveQL statements and commands with semicolons between them. As in Hive, the text is first cut, and each part has its
+// ${variables} replaced when its turn comes. Positions are always those of the text as written. A copy is cheap, and
+// moves on by itself.
 class Script {
  public:
   // `name` is the file's, or empty.
   Script(std::string name, std::string_view text);
 
-  // The next statement, or nothing at the end. Throws a ScriptError.
-  std::optional<Statement> Next(const Settings& settings);
+  // The next entry, or nothing at the end. Throws a ScriptError.
+  std::optional<Entry> Next(const Settings& settings);
 
-  // Parses all that is left without moving on, and applies each SET to `settings`. Throws the first ScriptError.
-  // Returns a warning for each variable in a string that has no value, and so stays as written.
-  std::vector<std::string> Check(Settings& settings, const std::function<void(const Statement&)>& foresee = {}) const;
+  // Whether no statement lacks its semicolon.
+  bool IsComplete() const;
 
   const std::string& Name() const { return name_; }
   size_t LineOf(Position position) const;
@@ -35,12 +48,13 @@ class Script {
   std::string Explain(const ScriptError& error) const;
 
  private:
-  std::optional<Statement> ParseFrom(size_t& offset, const Settings& settings,
-                                     std::vector<std::string>& warnings) const;
+  struct Text {
+    std::string bytes;
+    std::vector<size_t> line_starts = {0};
+  };
 
   std::string name_;
-  std::string text_;
-  std::vector<size_t> line_starts_;
+  std::shared_ptr<const Text> text_;
   size_t offset_ = 0;
 };
 

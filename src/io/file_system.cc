@@ -109,6 +109,10 @@ std::string FileSystem::ReadRange(const std::string& path, uint64_t offset, uint
 }
 
 std::shared_ptr<FileSystem> FileSystemFor(std::string_view path, const Settings& settings) {
+  return DetailedFileSystemFor(path, settings);
+}
+
+std::shared_ptr<DetailedFileSystem> DetailedFileSystemFor(std::string_view path, const Settings& settings) {
   const Uri uri = ParseUri(path);
   if (uri.scheme == "file") return LocalFileSystem();
   if (uri.scheme == "hdfs") return OpenWebHdfs(uri.authority, settings);

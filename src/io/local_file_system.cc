@@ -1,6 +1,7 @@
 #include "io/local_file_system.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -79,7 +80,25 @@ class LocalOutput : public OutputStream {
   std::string buffer_;
 };
 
-class LocalDisk : public FileSystem {
+FileStatus ToStatus(const std::string& path, const struct stat& status) {
+  const bool is_folder = S_ISDIR(status.st_mode);
+  return {.path = path,
+          .is_folder = is_folder,
+          .size = is_folder ? 0 : static_cast<uint64_t>(status.st_size),
+          .modified_ms = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000};
+}
+
+// The name of a user or a group, or else its number.
+template <typename Entry, typename Find>
+std::string NameOf(unsigned id, Find find, char* Entry::* name) {
+  Entry entry{};
+  Entry* found = nullptr;
+  std::array<char, 16384> text;
+  find(id, &entry, text.data(), text.size(), &found);
+  return found != nullptr ? entry.*name : std::to_string(id);
+}
+
+class LocalDisk : public DetailedFileSystem {
  public:
   std::optional<FileStatus> Status(const std::string& path) override {
     struct stat status{};
@@ -87,11 +106,7 @@ class LocalDisk : public FileSystem {
       if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
       FailWithErrno("cannot look at " + Native(path));
     }
-    const bool is_folder = S_ISDIR(status.st_mode);
-    return FileStatus{.path = path,
-                      .is_folder = is_folder,
-                      .size = is_folder ? 0 : static_cast<uint64_t>(status.st_size),
-                      .modified_ms = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000};
+    return ToStatus(path, status);
   }
 
   std::vector<FileStatus> List(const std::string& folder) override {
@@ -148,11 +163,73 @@ class LocalDisk : public FileSystem {
     const char* home = std::getenv("HOME");
     return ResolveLocal(home != nullptr && *home != '\0' ? home : ThisAccount("HOME").home);
   }
+
+  FileDetails Details(const std::string& path) override {
+    struct stat status{};
+    if (stat(Native(path).c_str(), &status) != 0) FailWithErrno("cannot look at " + Native(path));
+    FileDetails details = {ToStatus(path, status),
+                           status.st_mode & 01777U,
+                           false,
+                           1,
+                           NameOf(status.st_uid, getpwuid_r, &passwd::pw_name),
+                           NameOf(status.st_gid, getgrgid_r, &group::gr_name)};
+    details.size = status.st_size;
+    return details;
+  }
+
+  std::vector<FileDetails> ListDetails(const std::string& folder) override {
+    std::vector<FileDetails> entries;
+    for (const FileStatus& entry : List(folder)) {
+      if (!IsChecksumFile(entry.path)) entries.push_back(Details(entry.path));
+    }
+    return entries;
+  }
+
+  Usage Measure(const std::string& path) override {
+    Usage usage;
+    AddUp(Details(path), usage);
+    usage.stored_bytes = usage.bytes;
+    return usage;
+  }
+
+  void SetPermissions(const std::string& path, unsigned permissions) override {
+    if (chmod(Native(path).c_str(), permissions) != 0)
+      FailWithErrno("cannot change the permissions of " + Native(path));
+  }
+
+  void SetModified(const std::string& path, int64_t milliseconds) override {
+    const timespec times[] = {{0, UTIME_OMIT}, {milliseconds / 1000, milliseconds % 1000 * 1'000'000}};
+    if (utimensat(AT_FDCWD, Native(path).c_str(), times, 0) != 0)
+      FailWithErrno("cannot change the time of " + Native(path));
+  }
+
+  void RemoveEmptyFolder(const std::string& folder) override {
+    if (rmdir(Native(folder).c_str()) != 0) FailWithErrno("cannot remove " + Native(folder));
+  }
+
+  bool KeepsTrash() override { return false; }
+
+ private:
+  void AddUp(const FileStatus& file, Usage& usage) {
+    CheckCancelled();
+    ++(file.is_folder ? usage.folders : usage.files);
+    if (!file.is_folder) {
+      usage.bytes += file.size;
+      return;
+    }
+    for (const FileStatus& entry : List(file.path)) {
+      if (!IsChecksumFile(entry.path)) AddUp(entry, usage);
+    }
+  }
 };
 
 }  // namespace
 
-std::shared_ptr<FileSystem> LocalFileSystem() { return std::make_shared<LocalDisk>(); }
+std::shared_ptr<DetailedFileSystem> LocalFileSystem() { return std::make_shared<LocalDisk>(); }
+
+bool IsChecksumFile(std::string_view path) {
+  return path.starts_with("file:") && BaseName(path).starts_with('.') && path.ends_with(".crc");
+}
 
 Account ThisAccount(std::string_view variable) {
   passwd entry{};

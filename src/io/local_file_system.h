@@ -2,11 +2,14 @@
 
 #include <memory>
 
-#include "io/file_system.h"
+#include "io/detailed_file_system.h"
 
 namespace forager::io {
 
-std::shared_ptr<FileSystem> LocalFileSystem();
+std::shared_ptr<DetailedFileSystem> LocalFileSystem();
+
+// Hadoop keeps the checksums of a local file NAME in .NAME.crc, and never shows that.
+bool IsChecksumFile(std::string_view path);
 
 struct Account {
   std::string name;

@@ -1,14 +1,12 @@
 """Flags, output, exit codes, signals and the report."""
 
-import os
-import pty
 import re
 import signal
 import subprocess
 import time
-from contextlib import suppress
 
 import pytest
+from terminal import Terminal
 
 NUMBERS = "CREATE EXTERNAL TABLE numbers (n INT) LOCATION '{}';"
 # Far more work than any test waits for.
@@ -25,34 +23,6 @@ def define_numbers(forager, text):
 @pytest.fixture
 def many_numbers(forager):
     define_numbers(forager, "".join(f"{n}\n" for n in range(50_000)))
-
-
-class Terminal:
-    """The program with all three streams on a pseudo-terminal."""
-
-    def __init__(self, forager, *arguments):
-        self.screen = ""
-        self._bytes = b""
-        self._ours, theirs = pty.openpty()
-        streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-        env = {**forager.env, "TERM": "xterm"}
-        self.process = subprocess.Popen(forager.command(*arguments), cwd=forager.folder, env=env, **streams)
-        os.close(theirs)
-
-    def read(self, until=None):
-        with suppress(OSError):  # The program has closed its end.
-            while until is None or not re.search(until, self.screen):
-                self._bytes += os.read(self._ours, 65536)
-                self.screen = self._bytes.decode(errors="replace").replace("\r\n", "\n")
-        return self.screen
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-        os.close(self._ours)
 
 
 def test_scripts_come_from_a_flag_a_file_or_standard_input(forager):
@@ -80,6 +50,11 @@ def test_an_empty_script_does_not_fall_back_on_standard_input(forager, script):
         (["--memory", "63MB"], "at least 64MB"),
         (["--memory", "lots"], "at least 64MB"),
         (["--database", ""], "--database is empty"),
+        (["--outputformat=json"], "forager has table, vertical, csv2"),
+        (["--outputformat=dsv", "--delimiterForDSV=ab"], "one character"),
+        (["--headerInterval=0"], "--headerInterval"),
+        (["-u", "jdbc:hive2://"], "connects to no HiveServer2"),
+        (["-hiveconf", "hive.compat=latest"], "hive.compat='latest' is not supported"),
     ],
 )
 def test_a_wrong_call_exits_with_2(forager, arguments, message):
@@ -115,6 +90,24 @@ def test_settings_come_from_site_files_then_flags_then_set(forager):
 
 def test_header(forager):
     assert forager.run("SET hive.cli.print.header=true; SELECT 1 a, 2 b").stdout == b"a\tb\n1\t2\n"
+
+
+def test_verbose_prints_each_statement_but_no_password(forager):
+    result = forager.run("SET my.password=hunter2; -- why\nSELECT ${x}", "-v", "-d", "x=7")
+    assert result.stdout == b"SET my.password=********\nSELECT ${x}\n7\n"
+
+
+def test_a_hiverc_is_pointed_out_but_not_run(forager):
+    (forager.folder / ".hiverc").write_text("SELECT 0;")
+    at_home = forager.with_env(HOME=str(forager.folder))
+    result = at_home.run("SELECT 1")
+    assert result.stdout == b"1\n" and "Hive would run" in result.stderr
+    assert at_home.run("SELECT 1", "-i", "/dev/null").stderr == ""
+
+
+def test_a_script_may_lie_on_hdfs(forager, cluster, hdfs, hdfs_dir):
+    hdfs.put(f"{hdfs_dir}/s.hql", "SELECT 1")
+    assert forager.on(cluster).call("-f", hdfs.url(f"{hdfs_dir}/s.hql")).stdout == b"1\n"
 
 
 def test_a_syntax_error_stops_the_script_before_it_starts(forager):
@@ -202,17 +195,11 @@ def test_a_long_table_is_whole(forager):
     assert screen.endswith("+\n5,000 rows\n")
 
 
-def test_a_terminal_is_not_read_as_a_script(forager):
-    with Terminal(forager) as terminal:
-        assert "there is nothing to run" in terminal.read()
-        assert terminal.process.wait() == 2
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.usefixtures("many_numbers")
 def test_a_signal_erases_the_progress_bar_and_stops_the_statement(forager, number):
     with Terminal(forager, "--threads", "1", "--report", "report.json", "-e", ENDLESS) as terminal:
-        terminal.read(until=r"\[[# ]{24}\] +\d+%.* read")
+        terminal.expect(r"\[[# ]{24}\] +\d+%.* read")
         terminal.process.send_signal(number)
         assert terminal.read().endswith("\r\x1b[Kerror: line 1: interrupted\n")
         assert terminal.process.wait() == 1

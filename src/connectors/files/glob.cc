@@ -28,16 +28,16 @@ std::string ToFnmatch(std::string_view glob) {
 
 }  // namespace
 
-std::vector<io::FileStatus> Glob(io::FileSystem& files, const std::string& pattern) {
+std::vector<io::FileStatus> Glob(io::FileSystem& files, const std::string& pattern, bool with_hidden) {
   if (const std::optional<io::FileStatus> status = files.Status(pattern)) return {*status};
   if (io::SplitLocation(pattern).path.find_first_of("*?[{") == std::string_view::npos) return {};
   const std::string level = ToFnmatch(io::BaseName(pattern));
   std::vector<io::FileStatus> matches;
-  for (const io::FileStatus& parent : Glob(files, io::Parent(pattern))) {
+  for (const io::FileStatus& parent : Glob(files, io::Parent(pattern), with_hidden)) {
     if (!parent.is_folder) continue;
     for (io::FileStatus& entry : files.List(parent.path)) {
       const std::string name(io::BaseName(entry.path));
-      if (IsHidden(name) && !IsHidden(level)) continue;
+      if (!with_hidden && IsHidden(name) && !IsHidden(level)) continue;
       if (fnmatch(level.c_str(), name.c_str(), FNM_EXTMATCH) == 0) matches.push_back(std::move(entry));
     }
   }

@@ -73,12 +73,13 @@ class PrintSink : public connectors::Sink {
       printed.value_ends.reserve(rows.size() * rows.ColumnCount());
       for (size_t row = 0; row < rows.size(); ++row) {
         for (size_t i = 0; i < rows.ColumnCount(); ++i) {
+          if (IsNull(rows.data[i], row)) printed.nulls.push_back(printed.value_ends.size());
           formats::AppendPrinted(printed.text, rows.data[i], row, sink_.columns_[i].type);
           EndValue(printed, i + 1 == rows.ColumnCount());
         }
       }
       manifest_.written += rows.size();
-      waiting_bytes_ += printed.text.capacity() + printed.value_ends.size() * sizeof(size_t);
+      waiting_bytes_ += printed.text.capacity() + (printed.value_ends.size() + printed.nulls.size()) * sizeof(size_t);
       if (!sink_.by_task_ || sink_.turns_.IsTurnOf(task_) || waiting_bytes_ > sink_.memory_) Flush();
     }
 

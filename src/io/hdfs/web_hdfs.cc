@@ -30,7 +30,16 @@ FileStatus ToStatus(std::string path, const Json& status) {
           .modified_ms = status.at("modificationTime").get<int64_t>()};
 }
 
-class WebHdfs : public FileSystem {
+FileDetails ToDetails(std::string path, const Json& status) {
+  return {ToStatus(std::move(path), status),
+          static_cast<unsigned>(std::strtoul(status.at("permission").get<std::string>().c_str(), nullptr, 8)),
+          status.value("aclBit", false),
+          status.at("replication").get<int>(),
+          status.at("owner").get<std::string>(),
+          status.at("group").get<std::string>()};
+}
+
+class WebHdfs : public DetailedFileSystem {
  public:
   WebHdfs(std::string_view authority, const Settings& settings)
       : root_(fmt::format("hdfs://{}/", authority)),
@@ -51,13 +60,7 @@ class WebHdfs : public FileSystem {
     });
   }
 
-  std::vector<FileStatus> List(const std::string& folder) override {
-    return Attempt("list", folder, [&] {
-      std::vector<FileStatus> entries;
-      while (ListNextPage(folder, entries)) CheckCancelled();
-      return entries;
-    });
-  }
+  std::vector<FileStatus> List(const std::string& folder) override { return ListAs(folder, ToStatus); }
 
   std::unique_ptr<InputStream> Open(const std::string& path, uint64_t offset, uint64_t size) override {
     return Download({name_node_, native_}, path, offset, size);
@@ -96,6 +99,41 @@ class WebHdfs : public FileSystem {
     });
   }
 
+  FileDetails Details(const std::string& path) override {
+    return Attempt("look at", path,
+                   [&] { return ToDetails(path, Ask("GET", path, "GETFILESTATUS").at("FileStatus")); });
+  }
+
+  std::vector<FileDetails> ListDetails(const std::string& folder) override { return ListAs(folder, ToDetails); }
+
+  Usage Measure(const std::string& path) override {
+    return Attempt("measure", path, [&] {
+      const Json summary = Ask("GET", path, "GETCONTENTSUMMARY").at("ContentSummary");
+      return Usage{summary.at("directoryCount"), summary.at("fileCount"), summary.at("length"),
+                   summary.at("spaceConsumed")};
+    });
+  }
+
+  void SetPermissions(const std::string& path, unsigned permissions) override {
+    Attempt("change the permissions of", path,
+            [&] { name_node_->Send({"PUT", path, fmt::format("SETPERMISSION&permission={:o}", permissions)}); });
+  }
+
+  void SetModified(const std::string& path, int64_t milliseconds) override {
+    Attempt("change the time of", path,
+            [&] { name_node_->Send({"PUT", path, fmt::format("SETTIMES&modificationtime={}", milliseconds)}); });
+  }
+
+  void RemoveEmptyFolder(const std::string& folder) override {
+    Attempt("remove", folder, [&] { Ask("DELETE", folder, "DELETE&recursive=false").at("boolean"); });
+  }
+
+  bool KeepsTrash() override {
+    return Attempt("ask for the trash of", root_, [&] {
+      return Ask("GET", root_, "GETSERVERDEFAULTS").at("FsServerDefaults").value("trashInterval", int64_t{0}) > 0;
+    });
+  }
+
  private:
   Json Ask(const char* method, const std::string& path, const std::string& operation) {
     return Json::parse(name_node_->Send({method, path, operation}));
@@ -105,15 +143,26 @@ class WebHdfs : public FileSystem {
     if (!reply.at("boolean").get<bool>()) Fail("HDFS refuses and gives no reason");
   }
 
+  template <typename Entry>
+  std::vector<Entry> ListAs(const std::string& folder, Entry (*convert)(std::string, const Json&)) {
+    return Attempt("list", folder, [&] {
+      std::vector<Entry> entries;
+      while (ListNextPage(folder, convert, entries)) CheckCancelled();
+      return entries;
+    });
+  }
+
   // Returns whether more follow.
-  bool ListNextPage(const std::string& folder, std::vector<FileStatus>& entries) {
+  template <typename Entry>
+  bool ListNextPage(const std::string& folder, Entry (*convert)(std::string, const Json&),
+                    std::vector<Entry>& entries) {
     const std::string after = entries.empty() ? "" : "&startAfter=" + EscapeForUrl(BaseName(entries.back().path));
     const Json reply = Ask("GET", folder, "LISTSTATUS_BATCH" + after);
     const Json& page = reply.at("DirectoryListing");
     for (const Json& status : page.at("partialListing").at("FileStatuses").at("FileStatus")) {
       const auto name = status.at("pathSuffix").get<std::string>();
       if (name.empty()) Fail("it is a file, not a folder");
-      entries.push_back(ToStatus(Child(folder, name), status));
+      entries.push_back(convert(Child(folder, name), status));
     }
     return page.at("remainingEntries").get<int64_t>() > 0;
   }
@@ -126,7 +175,7 @@ class WebHdfs : public FileSystem {
 
 }  // namespace
 
-std::shared_ptr<FileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings) {
+std::shared_ptr<DetailedFileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings) {
   return std::make_shared<WebHdfs>(authority, settings);
 }
 

@@ -3,11 +3,11 @@
 #include <memory>
 #include <string_view>
 
-#include "io/file_system.h"
+#include "io/detailed_file_system.h"
 
 namespace forager::io {
 
 // The file system hdfs://`authority`. Nothing is sent until it is used.
-std::shared_ptr<FileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings);
+std::shared_ptr<DetailedFileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings);
 
 }  // namespace forager::io

@@ -108,7 +108,7 @@ TEST(StatementTest, ReadsTheShortOnes) {
   EXPECT_EQ(Parse<UseDatabase>("use default").name, "default");
   EXPECT_EQ(Parse<ShowTables>("show tables in d").database, "d");
   EXPECT_EQ(Parse<ShowPartitions>("show partitions t partition (a=1)").partition.size(), 1);
-  EXPECT_TRUE(Script("", "explain select 1").Next({})->explain);
+  EXPECT_TRUE(ParseFirst("explain select 1").explain);
 }
 
 TEST(StatementTest, RefusesByNameWhatItCannotHold) {
@@ -122,7 +122,6 @@ TEST(StatementTest, RefusesByNameWhatItCannotHold) {
       {"show create table t", "SHOW CREATE TABLE is not supported"},
       {"describe formatted t", "DESCRIBE FORMATTED is not supported"},
       {"delete from t", "DELETE is not supported"},
-      {"dfs -rm -r /x/*", "DFS is not supported"},
       {"explain drop table t", "EXPLAIN needs a statement with a query"},
       {"selct 1", "did you mean SELECT?"},
   });

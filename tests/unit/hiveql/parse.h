@@ -9,16 +9,20 @@
 
 namespace forager::hiveql {
 
+inline Statement ParseFirst(std::string_view sql, const Settings& settings = {}) {
+  return std::get<Statement>(Script("", sql).Next(settings).value().body);
+}
+
 template <typename Body>
 Body Parse(std::string_view sql, const Settings& settings = {}) {
-  return std::get<Body>(Script("", sql).Next(settings).value().body);
+  return std::get<Body>(ParseFirst(sql, settings).body);
 }
 
 // What the user is shown for a script, or nothing if it is sound.
-inline std::string Complaint(std::string_view sql, Settings settings = {}) {
-  const Script script("", sql);
+inline std::string Complaint(std::string_view sql, const Settings& settings = {}) {
+  Script script("", sql);
   try {
-    script.Check(settings);
+    while (script.Next(settings)) continue;
     return "";
   } catch (const ScriptError& error) {
     return script.Explain(error);

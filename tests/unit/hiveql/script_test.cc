@@ -11,8 +11,7 @@ using testing::ElementsAre;
 std::vector<size_t> StatementLines(std::string_view text) {
   Script script("", text);
   std::vector<size_t> lines;
-  while (const std::optional<Statement> statement = script.Next({}))
-    lines.push_back(script.LineOf(statement->position));
+  while (const std::optional<Entry> entry = script.Next({})) lines.push_back(script.LineOf(entry->position));
   return lines;
 }
 
@@ -23,19 +22,31 @@ std::string FirstText(std::string_view sql, const Settings& settings = {}) {
 TEST(ScriptTest, CutsOnlyAtRealSemicolons) {
   EXPECT_THAT(StatementLines("\uFEFF-- it's; a note\r\nselect ';', `;` /* ; */;;\r\n\r\n\u00A0select 2 -- last"),
               ElementsAre(2, 4));
-  EXPECT_THAT(StatementLines("ADD JAR /lib/*.jar;\nset a=it's;\nselect 1;\nexit;\nnonsense"), ElementsAre(2, 3));
+  EXPECT_THAT(StatementLines("ADD JAR /lib/*.jar;\nset a=it's;\nselect 1;\n# it's\n!ls /*;"), ElementsAre(1, 2, 3, 5));
   EXPECT_THAT(StatementLines(" /* nothing */ "), ElementsAre());
   EXPECT_EQ(FirstText("select 'a\r\nb'"), "a\nb");
 }
 
+Set ParseSetIn(std::string_view text, const Settings& settings = {}) {
+  return ParseSet(std::get<Command>(Script("", text).Next(settings).value().body).argument);
+}
+
 TEST(ScriptTest, KeepsTheValueOfSetRaw) {
-  EXPECT_EQ(Parse<Set>("SET Mixed.Case = /a/*,b--c=d  -- why; not\n;").value, "/a/*,b--c=d");
-  EXPECT_EQ(Parse<Set>("set a=';' \\; b;").value, "';' ; b");
-  EXPECT_EQ(Parse<Set>("set a=").value, "");
-  EXPECT_EQ(Parse<Set>("set hiveconf:A").name, "A");
-  EXPECT_EQ(Parse<Set>("set a").value, std::nullopt);
-  ExpectComplaints(
-      {{"set a=1\nselect 1;", "SET runs on into the next statement"}, {"set a b", "write SET name=value"}});
+  EXPECT_EQ(ParseSetIn("SET Mixed.Case = /a/*,b--c=d  -- why; not\n;").value, "/a/*,b--c=d");
+  EXPECT_EQ(ParseSetIn("set a=';' \\; b;").value, "';' ; b");
+  EXPECT_EQ(ParseSetIn("set a=${v}", {{"hivevar:v", "x; y -- z"}}).value, "x; y -- z");
+  EXPECT_EQ(ParseSetIn("set a=").value, "");
+  EXPECT_EQ(ParseSetIn("set\u3000A\u00A0").name, "A");
+  EXPECT_EQ(ParseSetIn("set a").value, std::nullopt);
+  EXPECT_THROW(ParseSetIn("set a b"), Error);
+  ExpectComplaints({{"set a=1\nselect 1;", "SET runs on into the next statement"}});
+}
+
+TEST(ScriptTest, KnowsWhenAStatementHasEnded) {
+  for (const char* text : {"", "-- a", "select 1;", "select 1; -- it's\n", "set a=it's;"})
+    EXPECT_TRUE(Script("", text).IsComplete()) << text;
+  for (const char* text : {"select 1", "select ';", "select 1 -- ;", "select 1; select", "/* ;", "set a=\\;"})
+    EXPECT_FALSE(Script("", text).IsComplete()) << text;
 }
 
 TEST(ScriptTest, SubstitutesVariables) {
@@ -46,17 +57,11 @@ TEST(ScriptTest, SubstitutesVariables) {
   EXPECT_EQ(FirstText("select '${v}'", {{"hivevar:v", "1"}, {"hive.variable.substitute", "false"}}), "${v}");
 }
 
-TEST(ScriptTest, CheckForeseesEachSet) {
-  Settings settings;
-  const Script script("a.hql", "set hivevar:t=x;\nselect '${day}' from ${t} -- ${ignored}");
-  EXPECT_THAT(script.Check(settings), ElementsAre("a.hql, line 2: ${day} is not set, so it stays as written"));
-  EXPECT_EQ(settings.Get("hivevar:t"), "x");
-  ExpectComplaints({
-      {"select ${n}; set hivevar:n=1", "the variable '${n}' is not set"},
-      {"set hivevar:a=${a}; select ${a}", "${a} leads back to itself"},
-      {"set hivevar:a=xxxxxxxx;" + Repeat("set hivevar:a=${a}${a}${a}${a}${a}${a}${a}${a};", 12),
-       "expand to more than"},
-  });
+TEST(ScriptTest, TellsOfVariablesThatHaveNoValue) {
+  EXPECT_THAT(Script("", "select '${day}' -- ${ignored}").Next({}).value().warnings,
+              ElementsAre("${day} is not set, so it stays as written"));
+  ExpectComplaints({{"select ${n}", "the variable '${n}' is not set"}, {"dfs -rm /a/${n}", "'${n}' is not set"}});
+  EXPECT_THAT(Complaint("select ${a}", {{"hivevar:a", "${a}"}}), testing::HasSubstr("${a} leads back to itself"));
 }
 
 TEST(ScriptTest, PointsAtTheFault) {

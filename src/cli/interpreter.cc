@@ -1,0 +1,244 @@
+#include "cli/interpreter.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <chrono>
+
+#include "base/cancel.h"
+#include "base/secrets.h"
+#include "base/text.h"
+#include "cli/commands/known_settings.h"
+#include "cli/script_files.h"
+#include "engine/tables.h"
+
+namespace forager::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Kind = hiveql::Command::Kind;
+
+constexpr int kDeepestSource = 32;
+constexpr size_t kMostSources = 10'000;
+
+std::string DescribeBadValues(const engine::Outcome::BadValues& bad, bool rows_skipped) {
+  const std::string place = bad.table + (bad.table.empty() || bad.column.empty() ? "" : ".") + bad.column;
+  const std::string count = rows_skipped         ? Counted(bad.count, "dirty row") + " left out"
+                            : bad.column.empty() ? Counted(bad.count, "bad line")
+                                                 : Counted(bad.count, "bad value") + " read as NULL";
+  return fmt::format("{}{}{}; for example {}", place, place.empty() ? "" : ": ", count, bad.example);
+}
+
+bool MayMakeNamedFiles(const hiveql::Statement& statement) {
+  return std::holds_alternative<hiveql::InsertDirectory>(statement.body) ||
+         std::holds_alternative<hiveql::MultiInsert>(statement.body);
+}
+
+std::string WithoutSecrets(std::string_view written) {
+  const size_t equals = written.find('=');
+  const bool assigns_secret = equals != std::string_view::npos && MentionsSecret(written.substr(0, equals + 1)) &&
+                              EqualsIgnoreCase(written.substr(0, 3), "set");
+  return assigns_secret ? fmt::format("{}=********", written.substr(0, equals)) : MaskSecrets(written);
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const Options& options, const Settings& settings, StandardConsole& console, Report& report)
+    : options_(options),
+      initial_settings_(settings),
+      console_(console),
+      report_(report),
+      session_({.settings = settings,
+                .warehouse = options.warehouse,
+                .threads = options.threads,
+                .memory = options.memory,
+                .dry_run = options.dry_run},
+               console),
+      downloads_(engine::SpillParent(settings)) {}
+
+bool Interpreter::Run(std::vector<hiveql::Script> scripts) {
+  place_ = {.has_news = true};
+  for (; !scripts.empty(); scripts.pop_back()) place_.frames.push_back({std::move(scripts.back())});
+  size_t ignored = 0;
+  std::optional<std::string> failure;  // of the latest entry, which as in Hive decides for the whole
+  while (!place_.frames.empty()) {
+    if (std::exchange(place_.has_news, false)) CheckAhead();
+    const hiveql::Script script = place_.frames.back().script;
+    const std::optional<hiveql::Entry> entry = NextEntry(place_);
+    if (!entry) continue;
+    if (failure) console_.Tell("error", *std::exchange(failure, std::nullopt));
+    try {
+      RunEntry(script, *entry);
+      if (!options_.dry_run) Summarize(report_.statements.back());
+    } catch (const Error& error) {
+      if (report_.interrupted || !session_.CurrentSettings().GetBool("hive.cli.errors.ignore", false)) throw;
+      failure = error.what();
+      ++ignored;
+    }
+  }
+  if (failure) throw Error(*failure);
+  if (ignored > 0) console_.Tell("warning", Counted(ignored, "statement") + " failed under hive.cli.errors.ignore");
+  return !place_.exited;
+}
+
+void Interpreter::RunEntry(const hiveql::Script& script, const hiveql::Entry& entry) {
+  Report::Statement& account = report_.statements.emplace_back();
+  account.file = script.Name();
+  account.line = script.LineOf(entry.position);
+  const Clock::time_point start = Clock::now();
+  try {
+    CheckCancelled();
+    if (options_.verbose) console_.Echo(WithoutSecrets(entry.written));
+    console_.BeginStatement(session_.CurrentSettings());
+    if (const auto* statement = std::get_if<hiveql::Statement>(&entry.body)) {
+      session_.Run(*statement, account.outcome);
+      state_.files_may_appear |= MayMakeNamedFiles(*statement);
+    } else {
+      RunCommand(std::get<hiveql::Command>(entry.body), place_, state_, options_.dry_run);
+    }
+    if (place_.awaits_file)
+      console_.Note(script.Where(entry.position) + ": the file is yet to be made, so nothing from here on is checked");
+  } catch (const std::exception&) {
+    account.error = ExplainFailure(script, entry.position);
+  }
+  account.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  account.notes = console_.EndStatement();
+  if (account.error) throw Error(*account.error);
+}
+
+void Interpreter::Summarize(const Report::Statement& account, std::string_view null_mode) {
+  const engine::Outcome& outcome = account.outcome;
+  for (const engine::Outcome::BadValues& bad : outcome.bad_values)
+    console_.Tell("warning", DescribeBadValues(bad, outcome.dirty > 0));
+  if (outcome.dirty > 0 && !outcome.rejects.empty())
+    console_.Tell("warning", "dirty rows are kept in " + outcome.rejects);
+  if (!outcome.target || options_.silent) return;
+  const std::string dirty =
+      outcome.dirty > 0 || options_.job ? fmt::format(", {} dirty", WithCommas(outcome.dirty)) : "";
+  const std::string nulls =
+      null_mode.empty() ? "" : fmt::format("; null_mode {} met {}", null_mode, Counted(outcome.nulls, "NULL"));
+  console_.Tell(*outcome.target,
+                fmt::format("{} read, {} written, {} merged, {} skipped{} in {:.1f} s{}", Counted(outcome.read, "row"),
+                            WithCommas(outcome.written), WithCommas(outcome.merged), WithCommas(outcome.skipped), dirty,
+                            account.seconds, nulls));
+}
+
+// A rehearsal of all that is left. The engine sees the settings as they will be, and then gets its own back.
+void Interpreter::CheckAhead() {
+  const absl::Cleanup restore = [this, settings = session_.CurrentSettings()] {
+    session_.CurrentSettings() = settings;
+  };
+  Place place = place_;
+  CommandState state = {.resources = state_.resources, .files_may_appear = options_.dry_run && state_.files_may_appear};
+  while (!place.frames.empty()) {
+    const hiveql::Script script = place.frames.back().script;
+    const std::optional<hiveql::Entry> entry = NextEntry(place);
+    if (!entry) continue;
+    for (const std::string& warning : entry->warnings)
+      console_.Tell("warning", fmt::format("{}: {}", script.Where(entry->position), warning));
+    try {
+      CheckEntry(*entry, place, state);
+    } catch (const std::exception&) {
+      FailUnrun(script, entry->position);
+    }
+  }
+}
+
+void Interpreter::CheckEntry(const hiveql::Entry& entry, Place& place, CommandState& state) {
+  CheckCancelled();
+  if (const auto* command = std::get_if<hiveql::Command>(&entry.body))
+    return RunCommand(*command, place, state, /*is_rehearsal=*/true);
+  const auto& statement = std::get<hiveql::Statement>(entry.body);
+  session_.Foresee(statement);
+  state.files_may_appear |= MayMakeNamedFiles(statement);
+}
+
+void Interpreter::RunCommand(const hiveql::Command& command, Place& place, CommandState& state, bool is_rehearsal) {
+  const std::string catalog_folder = engine::Tables::CatalogFolder(options_.warehouse);
+  const CommandContext context = {
+      session_.CurrentSettings(), initial_settings_, state, catalog_folder, downloads_, console_, is_rehearsal};
+  switch (command.kind) {
+    case Kind::kSet:
+      return RunSet(command, context);
+    case Kind::kReset:
+      return RunReset(command, context);
+    case Kind::kAdd:
+      return RunAdd(command, context);
+    case Kind::kList:
+      return RunList(command, context);
+    case Kind::kDelete:
+      return RunDelete(command, context);
+    case Kind::kDfs:
+      return RunDfs(command, context);
+    case Kind::kProgram:
+      return RunProgram(command, context);
+    case Kind::kSource:
+      return Source(command, place, is_rehearsal && state.files_may_appear);
+    case Kind::kExit:
+      place.exited = true;
+      return place.frames.clear();
+    case Kind::kIgnored:
+      return;
+  }
+}
+
+void Interpreter::Source(const hiveql::Command& command, Place& place, bool file_may_come) {
+  const bool is_quoted = command.argument.starts_with('\'') || command.argument.starts_with('"');
+  const std::string path = is_quoted ? Join(hiveql::SplitWords(command.argument), " ") : command.argument;
+  if (path.empty()) Fail("SOURCE needs the name of a file");
+  const int depth = place.frames.back().depth + 1;
+  if (depth > kDeepestSource) Fail("SOURCE nests over {} deep; does {} source itself?", kDeepestSource, path);
+  if (++place.sources > kMostSources) Fail("SOURCE has read over {} files", WithCommas(kMostSources));
+  if (file_may_come && !FileExists(path, session_.CurrentSettings())) {
+    place.awaits_file = true;
+    return place.frames.clear();
+  }
+  std::string text = ReadScript(path, session_.CurrentSettings());
+  place.frames.push_back({hiveql::Script(path, text), depth});
+  const auto checked = checked_files_.find(path);
+  place.has_news = checked == checked_files_.end() || checked->second != text;
+  checked_files_[path] = std::move(text);
+}
+
+std::optional<hiveql::Entry> Interpreter::NextEntry(Place& place) {
+  hiveql::Script& script = place.frames.back().script;
+  try {
+    if (std::optional<hiveql::Entry> entry = script.Next(session_.CurrentSettings())) return entry;
+  } catch (const hiveql::ScriptError& error) {
+    FailUnrun(script, error.position);
+  }
+  place.frames.pop_back();
+  return std::nullopt;
+}
+
+std::string Interpreter::ExplainFailure(const hiveql::Script& script, hiveql::Position position) {
+  try {
+    throw;
+  } catch (const hiveql::ScriptError& error) {
+    return options_.job ? script.Name() + ": " + error.what() : script.Explain(error);
+  } catch (const std::exception&) {
+    return fmt::format("{}: {}", options_.job ? script.Name() : script.Where(position), DescribeFailure(report_));
+  }
+}
+
+void Interpreter::FailUnrun(const hiveql::Script& script, hiveql::Position position) {
+  const std::string message = ExplainFailure(script, position);
+  report_.statements.push_back({.file = script.Name(), .line = script.LineOf(position), .error = message});
+  throw Error(message);
+}
+
+std::string DescribeFailure(Report& report) {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error.what();
+  } catch (const Cancelled& cancelled) {
+    report.interrupted = true;
+    return cancelled.what();
+  } catch (const std::bad_alloc&) {
+    return "the machine ran out of memory; lower --memory or --threads";
+  } catch (const std::exception& bug) {
+    return fmt::format("this is a bug in forager; please report it: {}", bug.what());
+  }
+}
+
+}  // namespace forager::cli
