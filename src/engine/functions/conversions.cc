@@ -5,7 +5,8 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "engine/functions/kernels.h"
+#include "engine/functions/decimal.h"
+#include "engine/functions/numbers/operands.h"
 #include "formats/encodings/printed.h"
 #include "types/intervals.h"
 #include "types/lenient_time.h"
@@ -15,6 +16,9 @@ namespace forager::engine {
 namespace {
 
 constexpr int kNanoDigits = 9;
+
+// Holds all the digits of any DOUBLE that counts the seconds to a TIMESTAMP.
+constexpr int kSecondsScale = 26;
 
 // Converts single values of primitive types. Each method returns false where there is no value to give.
 class Converter {
@@ -72,6 +76,7 @@ class Converter {
   }
 
   bool FromBytes(std::string_view text) {
+    if (from_.kind == TypeKind::kChar && to_.kind == TypeKind::kBinary) return ToText(Text());  // with its padding
     if (to_.IsText() || to_.kind == TypeKind::kBinary) return ToText(text);
     if (lossless_ && text.empty()) {
       SetNull(result_, row_);
@@ -119,15 +124,27 @@ class Converter {
         return is_decimal ? Store(ParseFloat(Text()))
                           : Store(std::optional(static_cast<float>(static_cast<int64_t>(unscaled))));
       case TypeKind::kDouble:
-        return is_decimal ? Store(ParseDouble(Text()))
-                          : Store(std::optional(static_cast<double>(static_cast<int64_t>(unscaled))));
+        return Store(ExactToDouble(unscaled, scale));
       case TypeKind::kTimestamp:  // Hive counts an integer in milliseconds, and other numbers in seconds.
-        return ToTimestamp(is_decimal ? Rescale(unscaled, scale, kMaxDecimalPrecision, kNanoDigits)
-                                      : unscaled * kNanosPerMilli);
+        return ToTimestamp(is_decimal ? SecondsToNanos(unscaled, scale) : unscaled * kNanosPerMilli);
       default:
         if (is_decimal) return (!lossless_ || unscaled % one == 0) && StoreIfFits(unscaled / one);
         return lossless_ ? StoreIfFits(unscaled) : Store(WrapInteger(unscaled, to_.kind));
     }
+  }
+
+  // One division rounds correctly if both its operands are exact.
+  std::optional<double> ExactToDouble(Int128 unscaled, int scale) {
+    constexpr Int128 kExactBelow = Int128{1} << 53;
+    if (scale > kMostExactPowerOfTen || unscaled <= -kExactBelow || unscaled >= kExactBelow)
+      return scale == 0 ? static_cast<double>(unscaled) : ParseDouble(Text());
+    return static_cast<double>(static_cast<int64_t>(unscaled)) / static_cast<double>(PowerOfTen(scale));
+  }
+
+  static std::optional<Int128> SecondsToNanos(std::optional<Int128> unscaled, int scale) {
+    if (!unscaled) return std::nullopt;
+    const int dropped = std::max(scale - kNanoDigits, 0);
+    return Rescale(DropDigits(*unscaled, dropped, Rounding::kDown), scale - dropped, kMaxDecimalPrecision, kNanoDigits);
   }
 
   bool ToTimestamp(std::optional<Int128> nanos) {
@@ -137,19 +154,27 @@ class Converter {
            Store(nanos);
   }
 
+  std::string_view FloatingText(double value) {
+    text_.clear();
+    from_.kind == TypeKind::kFloat ? AppendFloat(text_, static_cast<float>(value)) : AppendDouble(text_, value);
+    return text_;
+  }
+
   bool FromFloating(double value) {
     switch (to_.kind) {
       case TypeKind::kBoolean:
         return (!lossless_ || value == 0 || value == 1) && Store(value != 0 ? 1 : 0);
       case TypeKind::kDecimal:
-        return Store(ParseDecimal(Text(), to_.precision, to_.scale));
+        return Store(ParseDecimal(FloatingText(value), to_.precision, to_.scale));
       case TypeKind::kFloat:
         if (lossless_ && std::isinf(static_cast<float>(value)) != std::isinf(value)) return false;
         [[fallthrough]];
       case TypeKind::kDouble:
         return Store(std::optional(value));
       case TypeKind::kTimestamp:
-        return ToTimestamp(ParseDecimal(Text(), kMaxDecimalPrecision, kNanoDigits));
+        text_.clear();
+        AppendDouble(text_, value);  // even a FLOAT
+        return ToTimestamp(SecondsToNanos(ParseDecimal(text_, kMaxDecimalPrecision, kSecondsScale), kSecondsScale));
       default:
         return FloatingToInteger(value);
     }
@@ -164,12 +189,14 @@ class Converter {
   }
 
   bool FromTimestamp(Int128 nanos) {
-    if (to_.kind == TypeKind::kDecimal) return Store(Rescale(nanos, kNanoDigits, to_.precision, to_.scale));
+    if (to_.kind == TypeKind::kDecimal && lossless_)
+      return Store(Rescale(nanos, kNanoDigits, to_.precision, to_.scale));
     if (to_.kind == TypeKind::kBoolean) return !lossless_ && Store(nanos != 0 ? 1 : 0);
     const int64_t unit = to_.kind == TypeKind::kDate ? kNanosPerDay : kNanosPerSecond;
     const Int128 units = FloorDivide(nanos, unit);
     const auto rest = static_cast<int64_t>(nanos - units * unit);
-    if (to_.IsFloating()) return Store(std::optional(static_cast<double>(units) + static_cast<double>(rest) / 1e9));
+    if (to_.IsFloating() || to_.kind == TypeKind::kDecimal)
+      return FromFloating(static_cast<double>(units) + static_cast<double>(rest) / 1e9);
     if (lossless_ && rest != 0) return false;
     return to_.kind == TypeKind::kDate ? Store(units) : StoreIfFits(units);
   }
@@ -183,8 +210,26 @@ class Converter {
   std::string text_;
 };
 
+// The conversions that arithmetic makes, which lose nothing worth a report. False for any other.
+bool WidenNumbers(Vector& values, const Type& from, size_t count, Vector& result, const Type& to) {
+  const auto is_plain = [](const Type& type) { return type.IsInteger() || type.IsFloating(); };
+  if (!is_plain(from) || !is_plain(to) || from.kind > to.kind) return false;
+  const Kernel widen = ForIntegerOrFloating(from.kind, [&]<typename From>(From) {
+    return ForIntegerOrFloating(to.kind, []<typename To>(To) -> Kernel {
+      if constexpr (std::is_same_v<std::common_type_t<From, To>, To> || sizeof(From) < sizeof(To)) {
+        return Typed<To, From>([](From value) { return static_cast<To>(value); });
+      } else {
+        return nullptr;
+      }
+    });
+  });
+  widen({&values, 1}, count, result);
+  return true;
+}
+
 void ConvertPrimitives(Vector& values, const Type& from, size_t count, Vector& result, const Type& to,
                        const OnLoss& on_loss) {
+  if (WidenNumbers(values, from, count, result, to)) return;
   Converter converter(values, from, result, to, static_cast<bool>(on_loss));
   for (size_t row = 0; row < count; ++row) {
     const bool present = !IsNull(values, row);

@@ -33,10 +33,18 @@ Wide Multiply(UInt128 a, UInt128 b) {
          shifted(low_half(a) * (b >> 64));
 }
 
+// Long division in digits of 64 bits, of which the divisor has one.
+std::pair<Wide, Wide> DivideByNarrow(const Wide& dividend, UInt128 divisor) {
+  const UInt128 middle = (dividend.high % divisor) << 64 | dividend.low >> 64;
+  const UInt128 last = (middle % divisor) << 64 | (dividend.low & UINT64_MAX);
+  return {{dividend.high / divisor, (middle / divisor) << 64 | last / divisor}, {0, last % divisor}};
+}
+
 // The quotient and the remainder.
 std::pair<Wide, Wide> Divide(const Wide& dividend, const Wide& divisor) {
   if (dividend.high == 0 && divisor.high == 0)
     return {{0, dividend.low / divisor.low}, {0, dividend.low % divisor.low}};
+  if (divisor.high == 0 && divisor.low <= UINT64_MAX) return DivideByNarrow(dividend, divisor.low);
   Wide quotient;
   Wide rest;
   for (int bit = 255; bit >= 0; --bit) {
@@ -72,12 +80,40 @@ std::optional<Int128> Quotient(bool negative, Wide dividend, Wide divisor, int e
   return negative ? -static_cast<Int128>(quotient.low) : static_cast<Int128>(quotient.low);
 }
 
+// The common case, in which 64 bits hold each operand and the result needs no rounding.
+std::optional<Int128> ComputeNarrow(char operation, Int128 a, int a_scale, Int128 b, int b_scale, const Type& result) {
+  constexpr int kMostShift = 18;
+  if (a != static_cast<int64_t>(a) || b != static_cast<int64_t>(b)) return std::nullopt;
+  if (operation == '*') return result.scale == a_scale + b_scale ? std::optional(a * b) : std::nullopt;
+  if ((operation != '+' && operation != '-') || result.scale != std::max(a_scale, b_scale) ||
+      std::abs(a_scale - b_scale) > kMostShift) {
+    return std::nullopt;
+  }
+  return a * PowerOfTen(result.scale - a_scale) + (operation == '+' ? b : -b) * PowerOfTen(result.scale - b_scale);
+}
+
+// Whether dropping `rest`, a part of `unit`, moves the magnitude `kept` up by one.
+bool RoundsAway(UInt128 kept, UInt128 rest, UInt128 unit, bool negative, Rounding rounding) {
+  switch (rounding) {
+    case Rounding::kHalfUp:
+      return rest >= unit - rest;
+    case Rounding::kHalfEven:
+      return rest > unit - rest || (rest == unit - rest && kept % 2 == 1);
+    case Rounding::kDown:
+      return false;
+    default:
+      return rest != 0 && negative == (rounding == Rounding::kFloor);
+  }
+}
+
 }  // namespace
 
 Type DecimalResult(char operation, const Type& a, const Type& b) {
   const int a_digits = a.precision - a.scale;
   const int b_digits = b.precision - b.scale;
   int scale = std::max(a.scale, b.scale);
+  if (operation == kModulus)
+    return Type::Decimal(std::min(std::max(a_digits, b_digits) + scale, kMaxDecimalPrecision), scale);
   int digits = operation == '%' ? std::min(a_digits, b_digits) : std::max(a_digits, b_digits) + 1;
   if (operation == '*') {
     scale = a.scale + b.scale;
@@ -91,6 +127,8 @@ Type DecimalResult(char operation, const Type& a, const Type& b) {
 }
 
 std::optional<Int128> ComputeDecimal(char operation, Int128 a, int a_scale, Int128 b, int b_scale, const Type& result) {
+  if (const std::optional<Int128> value = ComputeNarrow(operation, a, a_scale, b, b_scale, result))
+    return Magnitude(*value) < static_cast<UInt128>(PowerOfTen(result.precision)) ? value : std::nullopt;
   const auto rounded = [&](bool negative, Wide magnitude, int scale) {
     return Quotient(negative, magnitude, {0, 1}, result.scale - scale, result.precision);
   };
@@ -104,9 +142,29 @@ std::optional<Int128> ComputeDecimal(char operation, Int128 a, int a_scale, Int1
   const int scale = std::max(a_scale, b_scale);
   const Wide x = Multiply(Magnitude(a), PowerOfTen(scale - a_scale));
   const Wide y = Multiply(Magnitude(b), PowerOfTen(scale - b_scale));
-  if (operation == '%') return b == 0 ? std::nullopt : rounded(a < 0, Divide(x, y).second, scale);
+  if (operation == '%' || operation == kModulus) {
+    if (b == 0) return std::nullopt;
+    const Wide rest = Divide(x, y).second;
+    const bool turns = operation == kModulus && signs_differ && rest != Wide();
+    return turns ? rounded(b < 0, y - rest, scale) : rounded(a < 0, rest, scale);
+  }
   if (!signs_differ) return rounded(a < 0, x + y, scale);
   return x >= y ? rounded(a < 0, x - y, scale) : rounded(b < 0, y - x, scale);
+}
+
+Int128 DropDigits(Int128 value, int count, Rounding rounding) {
+  // Any unit above twice the greatest value gives the same result.
+  const UInt128 unit = count > kMaxDecimalPrecision ? ~UInt128{0} : static_cast<UInt128>(PowerOfTen(count));
+  UInt128 kept = Magnitude(value) / unit;
+  if (RoundsAway(kept, Magnitude(value) - kept * unit, unit, value < 0, rounding)) ++kept;
+  return value < 0 ? -static_cast<Int128>(kept) : static_cast<Int128>(kept);
+}
+
+Int128 ShareOf(uint32_t whole, Int128 value, Int128 start, Int128 end) {
+  const auto distance = [start](Int128 to) {
+    return static_cast<UInt128>(std::max(start, to)) - static_cast<UInt128>(std::min(start, to));
+  };
+  return static_cast<Int128>(Divide(Multiply(whole, distance(value)), {0, distance(end)}).first.low);
 }
 
 }  // namespace forager::engine

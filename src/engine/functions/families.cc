@@ -8,10 +8,20 @@
 namespace forager::engine {
 
 // Logic
-std::span<const Function> LogicFunctions();
+std::span<const Function> ComparisonFunctions();
+std::span<const Function> MembershipFunctions();
+std::span<const Function> ConditionalFunctions();
+
+// Casts
+std::span<const Function> CastFunctions();
 
 // Numbers
 std::span<const Function> ArithmeticFunctions();
+std::span<const Function> RoundingFunctions();
+std::span<const Function> MathsFunctions();
+std::span<const Function> BitFunctions();
+std::span<const Function> BucketFunctions();
+std::span<const Function> RandomFunctions();
 
 // Text
 std::span<const Function> StringFunctions();
@@ -28,7 +38,12 @@ std::span<const Function> IntervalFunctions();
 std::span<const Function> InstantFunctions();
 
 // Collections
-std::span<const Function> CollectionFunctions();
+std::span<const Function> ContainerFunctions();
+std::span<const Function> ArrayFunctions();
+std::span<const Function> UnionFunctions();
+
+// The session
+std::span<const Function> SessionFunctions();
 
 // Aggregates and windows
 std::span<const Function> AggregateFunctions();
@@ -39,9 +54,18 @@ std::span<const Function> HBaseFunctions();
 std::span<const Family> Families() {
   // clang-format off
   static const Family kFamilies[] = {
-      {"Logic", LogicFunctions()},
+      {"Logic", ComparisonFunctions()},
+      {"Logic", MembershipFunctions()},
+      {"Logic", ConditionalFunctions()},
+
+      {"Casts", CastFunctions()},
 
       {"Numbers", ArithmeticFunctions()},
+      {"Numbers", RoundingFunctions()},
+      {"Numbers", MathsFunctions()},
+      {"Numbers", BitFunctions()},
+      {"Numbers", BucketFunctions()},
+      {"Numbers", RandomFunctions()},
 
       {"Text", StringFunctions()},
       {"Text", RegexFunctions()},
@@ -55,7 +79,11 @@ std::span<const Family> Families() {
       {"Dates", IntervalFunctions()},
       {"Dates", InstantFunctions()},
 
-      {"Collections", CollectionFunctions()},
+      {"Collections", ContainerFunctions()},
+      {"Collections", ArrayFunctions()},
+      {"Collections", UnionFunctions()},
+
+      {"The session", SessionFunctions()},
 
       {"Aggregates and windows", AggregateFunctions()},
 

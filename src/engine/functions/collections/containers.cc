@@ -1,4 +1,6 @@
 // Making and taking apart arrays, maps and structs.
+#include "engine/functions/collections/containers.h"
+
 #include <duckdb/common/vector_operations/vector_operations.hpp>
 
 #include "base/error.h"
@@ -10,11 +12,14 @@
 namespace forager::engine {
 namespace {
 
-// Casts every `step`th argument from `first` on to their common type, which is STRING if there are none.
+// Casts every `step`th argument from `first` on to their common type, which is STRING if none has a type.
 Type UnifyEvery(Call& call, size_t first, size_t step) {
   std::vector<Scalar*> values;
   for (size_t i = first; i < call.arguments.size(); i += step) values.push_back(&call.arguments[i]);
-  return values.empty() ? Type{TypeKind::kString} : Unify(values);
+  Type type = Unify(values);
+  if (type.kind != TypeKind::kVoid) return type;
+  for (Scalar* value : values) *value = Cast(std::move(*value), {TypeKind::kString});
+  return {TypeKind::kString};
 }
 
 // Fills `items` with row 0 of every `step`th vector, then row 1, and so on.
@@ -133,27 +138,35 @@ size_t FindEntry(Vectors in, size_t row) {
   return kNoRow;
 }
 
+Scalar Index(Call& call) { return BindSubscript(std::move(call.arguments[0]), std::move(call.arguments[1])); }
+
 constexpr Function kFunctions[] = {
-    {"array", "[next], ...", MakeArray},
-    {"map", "[next], ...", MakeMap},
-    {"struct", "x, [next], ...", MakeStruct},
-    {"named_struct", "x, y, [next], ...", MakeNamedStruct},
-    {"size", "x", Size},
-    {"map_keys", "x", MapPart<0>},
-    {"map_values", "x", MapPart<1>},
+    {"array", "[item], ...", MakeArray},
+    {"map", "[key], [value], ...", MakeMap},
+    {"struct", "field, [next], ...", MakeStruct},
+    {"named_struct", "name, field, [next], ...", MakeNamedStruct},
+    {"size", "collection", Size},
+    {"index", "collection, key", Index},
+    {"map_keys", "map", MapPart<0>},
+    {"map_values", "map", MapPart<1>},
 };
 
 }  // namespace
 
-std::span<const Function> CollectionFunctions() { return kFunctions; }
+std::span<const Function> ContainerFunctions() { return kFunctions; }
+
+size_t FindField(const Type& record, const std::string& name) {
+  const size_t field = std::ranges::find(record.field_names, name) - record.field_names.begin();
+  if (field == record.children.size())
+    Fail("{} has no field {}{}", record.Name(), name, DidYouMean(name, record.field_names));
+  return field;
+}
 
 Scalar BindField(Scalar record, const std::string& name) {
   const bool is_array = record.type.kind == TypeKind::kArray;
   const Type type = is_array ? record.type.children[0] : record.type;
   if (type.kind != TypeKind::kStruct) Fail("{} has no fields", ToUpper(record.type.Name()));
-  const size_t field = std::ranges::find(type.field_names, name) - type.field_names.begin();
-  if (field == type.children.size())
-    Fail("{} has no field {}{}", type.Name(), name, DidYouMean(name, type.field_names));
+  const size_t field = FindField(type, name);
   if (is_array) return Pluck("." + name, std::move(record), field, type.children[field]);
   return Apply("." + name, type.children[field], Arguments(std::move(record)),
                [field](Vectors in, size_t, Vector& out) { out.Reference(Field(in[0], field)); });

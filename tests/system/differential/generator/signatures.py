@@ -1,0 +1,198 @@
+"""The calls that give each type. <<x>> stands for an operand of a type or of one of GROUPS, or for one of CONSTANTS.
+<<varying x>> is never a literal.
+
+The shapes that are left out are those in which Hive is plainly wrong, as docs/functions/ lists them, or in which its answer
+depends on whether its optimiser can plan the rest of the query.
+"""
+
+from collections import defaultdict
+
+_INTEGERS = ["tinyint", "smallint", "int", "bigint"]
+_NUMBERS = [*_INTEGERS, "decimal", "float", "double"]
+_TEXTS = ["string", "varchar", "char"]
+_TIMES = ["date", "timestamp"]
+_NESTED = ["array<int>", "array<string>", "map<string,int>", "struct<x:int,y:string>"]
+
+GROUPS = {
+    "integer": _INTEGERS,
+    "number": _NUMBERS,
+    "exact": [*_INTEGERS, "decimal", "wide decimal"],
+    "floating": ["float", "double"],
+    # Hive refuses to compare a BIGINT with text.
+    "short number": ["tinyint", "smallint", "int", "float", "double"],
+    "text": _TEXTS,
+    "time": _TIMES,
+    "convertible": [*_NUMBERS, *_TEXTS, "boolean"],
+    "printable": [*_NUMBERS, *_TEXTS, *_TIMES],
+    "any": [*_NUMBERS, *_TEXTS, *_TIMES, *_NESTED, "boolean", "binary", "wide decimal"],
+    **{f"up to {type}": _NUMBERS[: at + 1] for at, type in enumerate(_NUMBERS)},
+}
+
+SIGNATURES = defaultdict(list)
+
+
+def _add(type, text):
+    """`text` has templates, parted by semicolons."""
+    SIGNATURES[type] += [" ".join(template.split()) for template in text.split(";")]
+
+
+def _add_conditionals(type, other):
+    """`other` is of the same type, or widens to it."""
+    a, b = f"<<{type}>>", f"<<{other}>>"
+    _add(type, f"if(<<boolean>>, {a}, {b}); coalesce({b}, {a}); nvl({a}, {b})")
+    # The optimiser drops a branch that a literal condition rules out, and the type with it.
+    _add(type, f"CASE WHEN <<varying boolean>> THEN {a} END")
+    _add(type, f"CASE WHEN <<varying boolean>> THEN {b} WHEN <<varying boolean>> THEN {a} ELSE {a} END")
+    _add(type, f"CASE <<varying int>> WHEN 7 THEN {a} WHEN 0 THEN NULL ELSE {b} END")
+
+
+def _add_choices():
+    for type in [*_NUMBERS, "wide decimal", *_TEXTS, *_TIMES, "boolean"]:
+        other = {"wide decimal": "exact", "string": "printable", "timestamp": "time"}.get(type, type)
+        _add_conditionals(type, f"up to {type}" if type in _NUMBERS else other)
+        other = f"up to {type}" if type in _NUMBERS else type
+        _add(type, f"greatest(<<{type}>>, <<{other}>>); least(<<{other}>>, <<{type}>>, <<{type}>>)")
+        _add(type, f"nullif(<<{type}>>, <<{type}>>); array(<<{type}>>, <<{other}>>)[<<count>>%2]")
+    for type in [*_NESTED, "binary"]:
+        _add(type, f"if(<<boolean>>, <<{type}>>, <<{type}>>); coalesce(<<{type}>>, <<{type}>>)")
+
+
+def _add_comparisons():
+    pairs = [
+        ("number", "number"),
+        ("exact", "exact"),
+        ("text", "string"),
+        ("varchar", "text"),
+        ("short number", "varying string"),
+        ("short number", "a quoted number"),
+        ("decimal", "a quoted number"),
+        ("time", "time"),
+        ("time", "a day"),
+        ("boolean", "boolean"),
+        ("binary", "binary"),
+    ]
+    for at, (a, b) in enumerate(pairs):
+        # Hive cuts a literal to the length of the CHAR column that it meets, so those literals are short.
+        b = "a word" if (a, b) == ("text", "string") else b
+        for operator in ["=", *[("<>", "<", ">="), ("!=", ">", "<=")][at % 2]]:
+            _add("boolean", f"(<<{a}>> {operator} <<{b}>>)")
+    _add("boolean", "(<<integer>> <=> <<integer>>); (<<string>> <=> <<string>>); (<<timestamp>> > <<number>>)")
+    for type in ["integer", "double", "decimal", "string", "date"]:
+        _add("boolean", f"(<<{type}>> BETWEEN <<{type}>> AND <<{type}>>)")
+    # Hive casts the items of IN to the type of the first, and tells -0.0 from 0.0 there.
+    _add(
+        "boolean",
+        """(<<number>> NOT BETWEEN <<a number>> AND <<a number>>); (<<number>> IN (<<a number>>, <<a number>>, 7));
+        (<<number>> IN (<<a fraction>>, <<a number>>)); (<<int>> NOT IN (<<a number>>, NULL));
+        (<<string>> IN (<<a word>>, <<a word>>, '')); (<<bigint>> IN (<<integer>>, <<integer>>));
+        (<<text>> NOT IN (<<varying string>>, <<string>>)); (<<date>> IN (<<a day>>, <<a day>>))""",
+    )
+
+
+def _add_arithmetic():
+    for type in _NUMBERS:
+        result, a, b = "wide decimal" if type == "decimal" else type, f"<<{type}>>", f"<<up to {type}>>"
+        _add(result, f"({a} + {b}); ({b} - {a}); ({a} * {b}); ({a} % {b}); pmod({b}, {a})")
+        _add(type, f"(- {a}); round({a}); round({a}, <<places>>); bround({a}, <<places>>)")
+    for type in _INTEGERS:
+        a, b = f"<<{type}>>", f"<<up to {type}>>"
+        _add(type, f"({a} & {b}); ({b} | {a}); ({a} ^ {b}); (~ {a}); trunc({a}, <<places>>)")
+    for type in ["int", "bigint"]:
+        a = f"<<{type}>>"
+        _add(type, f"abs({a}); shiftleft({a}, <<bits>>); shiftright({a}, <<int>>); shiftrightunsigned({a}, <<bits>>)")
+    _add("int", "sign(<<decimal>>); abs(<<up to smallint>>); width_bucket(<<floating>>, -10, <<a number>>, 5)")
+    _add("int", "width_bucket(<<up to smallint>>, 200, <<a number>>, 7); width_bucket(<<decimal>>, -3.5, 20, 12)")
+    # Hive fails on DIV 0, and takes the floor of a BIGINT by way of a DOUBLE.
+    _add("bigint", "(<<integer>> DIV <<divisor>>); floor(<<floating>>); ceil(<<floating>>); ceiling(<<string>>)")
+    _add("bigint", "factorial(<<up to int>>); floor(<<up to int>>)")
+    _add("decimal", "abs(<<decimal>>); floor(<<decimal>>); ceil(<<decimal>>)")
+    _add(
+        "wide decimal",
+        """(<<decimal>> / <<up to decimal>>); (<<integer>> / <<decimal>>); (<<wide decimal>> / <<exact>>);
+        (<<wide decimal>> + <<exact>>); (<<exact>> - <<wide decimal>>); (<<wide decimal>> * <<exact>>);
+        (<<wide decimal>> % <<exact>>); (- <<wide decimal>>); abs(<<wide decimal>>)""",
+    )
+    _add(
+        "double",
+        """(<<integer>> / <<integer>>); (<<number>> / <<floating>>); (<<text>> + <<number>>); (<<number>> * <<text>>);
+        (- <<text>>); abs(<<floating>>); sign(<<short number>>); sqrt(<<number>>); degrees(<<number>>);
+        radians(<<number>>); round(<<string>>, <<places>>); round(<<double>>, <<tinyint>>)""",
+    )
+    _add("string", "bin(<<integer>>); conv(<<integer>>, 10, <<base>>); conv(md5(<<string>>), 16, <<base>>)")
+    for name in ["exp", "ln", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "cbrt"]:
+        _add("inexact", f"{name}(<<number>>)")
+    _add("inexact", "pow(<<number>>, <<number>>); power(<<text>>, <<small>>); log(<<floating>>, <<floating>>)")
+
+
+def _add_casts():
+    for type in [*_INTEGERS, "float", "double", "boolean"]:
+        _add(type, f"cast(<<number>> AS {type.upper()}); cast(<<convertible>> AS {type.upper()})")
+    _add("bigint", "cast(<<timestamp>> AS BIGINT)")
+    _add("double", "cast(<<timestamp>> AS DOUBLE)")
+    _add("decimal", "cast(<<convertible>> AS <<decimal type>>); cast(<<wide decimal>> AS <<decimal type>>)")
+    _add("wide decimal", "cast(<<exact>> AS <<wide type>>); cast(<<convertible>> AS <<wide type>>)")
+    _add("string", "cast(<<printable>> AS STRING); cast(<<boolean>> AS STRING); cast(<<binary>> AS STRING)")
+    _add("varchar", "cast(<<printable>> AS VARCHAR(<<length>>)); cast(<<text>> AS VARCHAR(<<length>>))")
+    _add("char", "cast(<<printable>> AS CHAR(<<length>>)); cast(<<text>> AS CHAR(<<length>>))")
+    _add("binary", "cast(<<text>> AS BINARY)")
+    _add("date", "cast(<<timestamp>> AS DATE); cast(cast(<<time>> AS STRING) AS DATE)")
+    # Past the year 9999 forager gives NULL.
+    _add(
+        "timestamp",
+        """cast(<<date>> AS TIMESTAMP); cast(<<up to int>> AS TIMESTAMP); cast(cast(<<time>> AS STRING) AS TIMESTAMP);
+        cast(<<floating>> % 1000000 AS TIMESTAMP); cast(<<decimal>> % 1000000000 AS TIMESTAMP)""",
+    )
+
+
+def _add_logic():
+    _add(
+        "boolean",
+        """(<<varying boolean>> AND <<boolean>>); (<<varying boolean>> OR <<boolean>>); (NOT <<boolean>>);
+        (<<any>> IS NULL); (<<any>> IS NOT NULL); (<<boolean>> IS TRUE); (<<boolean>> IS NOT FALSE);
+        isfalse(<<boolean>>); isnottrue(<<boolean>>)""",
+    )
+
+
+def _add_collections():
+    for item in ["int", "string"]:
+        array = f"array<{item}>"
+        _add(array, f"array(<<{item}>>, <<{item}>>, <<{item}>>); array(<<{item}>>, NULL); sort_array(<<{array}>>)")
+        _add(item, f"<<{array}>>[<<count>>]; <<map<string,int>>>[<<string>>]" if item == "int" else f"<<{array}>>[0]")
+        _add("boolean", f"array_contains(<<{array}>>, <<{item}>>)")
+        _add("int", f"size(<<{array}>>)")
+    # Hive lets a map have a NULL key.
+    _add("map<string,int>", "map(<<a word>>, <<int>>, <<a word>>, <<int>>); map(nvl(<<string>>, 'k'), <<int>>)")
+    _add("struct<x:int,y:string>", "named_struct('x', <<int>>, 'y', <<string>>)")
+    _add("array<string>", "map_keys(<<map<string,int>>>)")
+    _add("array<int>", "map_values(<<map<string,int>>>)")
+    _add("int", "size(<<map<string,int>>>); <<struct<x:int,y:string>>>.x")
+    _add("string", "<<struct<x:int,y:string>>>.y")
+
+
+def _add_text():
+    _add(
+        "string",
+        """concat(<<string>>, <<printable>>); (<<string>> || <<text>>); concat_ws(<<a pad>>, <<string>>, <<text>>);
+        substr(<<text>>, <<small>>); substring(<<printable>>, <<small>>, <<small>>); trim(<<text>>); ltrim(<<text>>);
+        rtrim(<<text>>); upper(<<string>>); lower(<<string>>); reverse(<<text>>); lpad(<<text>>, <<count>>, <<a pad>>);
+        rpad(<<text>>, <<count>>, <<a pad>>); hex(<<integer>>); hex(<<string>>); hex(<<binary>>); md5(<<string>>);
+        regexp_replace(<<string>>, <<regex>>, <<replacement>>); regexp_extract(<<string>>, <<regex with a group>>, 1)""",
+    )
+    _add("int", "length(<<text>>)")
+    _add("boolean", "(<<string>> LIKE <<like pattern>>); (<<string>> RLIKE <<regex>>)")
+    _add("array<string>", "split(<<string>>, <<regex>>)")
+
+
+def _add_dates():
+    _add("int", "year(<<time>>); month(<<time>>); day(<<time>>); hour(<<timestamp>>); second(<<timestamp>>)")
+    _add("date", "to_date(<<time>>)")
+
+
+_add_choices()
+_add_comparisons()
+_add_arithmetic()
+_add_casts()
+_add_logic()
+_add_collections()
+_add_text()
+_add_dates()
