@@ -1,5 +1,5 @@
 // The start of the year, month, day or other unit in which a time lies.
-#include "base/error.h"
+#include "engine/functions/numbers/rounding.h"
 #include "engine/functions/time/arguments.h"
 #include "types/calendar.h"
 
@@ -22,7 +22,7 @@ int MonthsIn(std::string_view unit) {
 Scalar Truncate(Call& call) {
   const Type& type = call.arguments[0].type;
   const bool has_unit = call.arguments.size() == 2 && !call.arguments[1].type.IsNumeric();
-  if (!has_unit || type.IsNumeric()) Fail("trunc takes a date and a unit");
+  if (!has_unit || type.IsNumeric()) return TruncateNumber(call);
   TakeLeadingDate(call, 0);
   return ApplyPrepared(call, {TypeKind::kString}, MonthsIn, [](int months, Vectors in, size_t row, Vector& out) {
     months > 0 ? StoreDateText(out, row, FirstDay(DaysAt(in[0], row), months)) : SetNull(out, row);

@@ -157,9 +157,11 @@ def _add_collections():
     for item in ["int", "string"]:
         array = f"array<{item}>"
         _add(array, f"array(<<{item}>>, <<{item}>>, <<{item}>>); array(<<{item}>>, NULL); sort_array(<<{array}>>)")
-        _add(item, f"<<{array}>>[<<count>>]; <<map<string,int>>>[<<string>>]" if item == "int" else f"<<{array}>>[0]")
+        _add(item, f"<<{array}>>[<<count>>]; <<{array}>>[<<up to int>>]")
         _add("boolean", f"array_contains(<<{array}>>, <<{item}>>)")
         _add("int", f"size(<<{array}>>)")
+    # Hive finds nothing if both a map and the key are bare columns of a text file.
+    _add("int", "<<map<string,int>>>[<<a word>>]; <<map<string,int>>>[trim(<<string>>)]")
     # Hive lets a map have a NULL key.
     _add("map<string,int>", "map(<<a word>>, <<int>>, <<a word>>, <<int>>); map(nvl(<<string>>, 'k'), <<int>>)")
     _add("struct<x:int,y:string>", "named_struct('x', <<int>>, 'y', <<string>>)")
