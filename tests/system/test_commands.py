@@ -15,7 +15,7 @@ AS_IN_HIVE = {
     "reset": "SET hive.cli.print.header=true; SET mine=1; SET hivevar:v=2; RESET; SELECT 1 a; SET mine; SET hivevar:v",
     "reset by name": "SET hive.cli.print.header=true; SET hive.variable.substitute=false; SET hivevar:v=2;"
     "RESET hive.variable.substitute; SELECT '${v}' a; RESET -d hive.cli.print.header; SELECT 1 a",
-    "time zone": "SET TIME ZONE Asia/Shanghai; SET hive.local.time.zone; set time  zone LOCAL; SET hive.local.time.zone",
+    "time zone": "SET TIME ZONE Asia/Shanghai; SET hive.local.time.zone;set time  zone LOCAL; SET hive.local.time.zone",
     "header": "SET hive.cli.print.header=true; SET a=1; SET a; SELECT 1 a, 2, 'x' `B c`",
     "line ends": r"SELECT 'a\nb'; SET hive.cli.print.escape.crlf=true; SELECT 'a\nb\rc', 1",
     "semicolons": r"""SELECT 'a\;b', "c;d", 'e\\;f', 'it\'s;';;; SELECT 1 AS `a\;b`""",
@@ -53,7 +53,8 @@ def test_fails_as_in_hive(forager, hive, script):
 
 
 def test_comments_that_hive_trips_over_are_comments(forager):
-    script = "#!/usr/bin/hive -f\nSELECT 1; -- a;b 'c\n  -- \"d\nSELECT /* e;' */ 'f\n--g'\n# h's\n;SET\u3000a\u00a0=x--y;SET a"
+    script = "#!/usr/bin/hive -f\nSELECT 1; -- a;b 'c\n  -- \"d\n"
+    script += "SELECT /* e;' */ 'f\n--g'\n# h's\n;SET\u3000a\u00a0=x--y;SET a"
     assert forager.run(script).stdout == b"1\nf\n--g\na=x--y\n"
 
 

@@ -3,7 +3,9 @@
 import re
 import signal
 import stat
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from terminal import Terminal
@@ -115,10 +117,14 @@ def test_chinese_is_edited_by_characters_and_aligned(forager, variables):
         assert "+--------+\n| ab     |\n| 王小明 |\n+--------+\n" in shown
 
 
-def test_the_terminal_is_looked_up_in_the_systems_own_folders(forager):
-    with shell(forager) as terminal:
-        assert "terminal" not in terminal.screen
-        assert "/usr/share/terminfo" in enter(terminal, "SET env:TERMINFO_DIRS;")
+def test_a_terminal_is_found_in_folders_laid_out_as_the_systems(forager):
+    xterm = next(Path(sys.prefix).glob("share/terminfo/*/xterm")).read_bytes()
+    (forager.folder / ".terminfo/q").mkdir(parents=True)
+    (forager.folder / ".terminfo/q/qterm").write_bytes(xterm.replace(b"xterm", b"qterm"))
+    for name, is_known in ("qterm", True), ("unheard-of", False):
+        with shell(forager, TERM=name) as terminal:
+            assert ("dumb terminal" not in terminal.screen) == is_known
+            assert "hex:" not in enter(terminal, "SET env:TERMINFO;")
 
 
 def test_history_lasts_and_keeps_no_password(forager):

@@ -17,7 +17,7 @@
 #include "base/cancel.h"
 #include "base/display.h"
 #include "base/error.h"
-#include "base/variables.h"
+#include "cli/shell/terminfo.h"
 #include "io/handle.h"
 
 namespace forager::cli {
@@ -59,12 +59,6 @@ locale_t FindUtf8Locale() {
     if (locale_t locale = newlocale(LC_CTYPE_MASK, name, nullptr)) return locale;
   }
   return nullptr;
-}
-
-// Our ncurses has the prefix of its build for a default, which is not there once forager is installed.
-void FindSystemTerminfo() {
-  const std::optional<std::string> own = FindEnvironmentVariable("TERMINFO_DIRS");
-  setenv("TERMINFO_DIRS", ((own ? *own + ":" : "") + "/etc/terminfo:/lib/terminfo:/usr/share/terminfo").c_str(), 1);
 }
 
 io::Handle<History, history_end> LoadHistory(const std::string& file) {
@@ -169,7 +163,7 @@ unsigned char OnTab(EditLine* editor, int) {
 
 LineEditor::LineEditor(std::string history_file, Complete complete)
     : state_(new State{std::move(history_file), std::move(complete)}) {
-  FindSystemTerminfo();
+  const SystemTerminfo terminfo;
   state_->locale.reset(FindUtf8Locale());
   const InLocale in_locale(*state_);
   state_->history = LoadHistory(state_->history_file);
