@@ -23,6 +23,7 @@ Expression ParseExpression(Parser& in);
 // parse_operand.cc
 Expression ParseOperand(Parser& in);
 Expression ParseStarOrExpression(Parser& in);
+std::string NameOrPattern(const Token& name);
 
 template <typename... Arguments>
 Expression MakeCall(std::string_view name, Position position, Arguments... arguments) {
@@ -38,8 +39,8 @@ Expression WithIntervalUnit(Parser& in, Expression amount);
 
 // parse_window.cc
 using NamedWindows = std::map<std::string, Window>;
-// The keys of ORDER BY, SORT BY or CLUSTER BY, if one comes next. Passes over DISTRIBUTE BY.
-std::vector<SortKey> ParseOrdering(Parser& in);
+// ORDER BY, DISTRIBUTE BY, SORT BY or CLUSTER BY, if they come next.
+void ParseOrdering(Parser& in, Query& query);
 std::shared_ptr<const Window> ParseOver(Parser& in);
 NamedWindows ParseWindowClause(Parser& in);
 // Completes and forgets the uses from index `first` on.
@@ -49,7 +50,16 @@ void ResolveWindowUses(Parser& in, size_t first, const NamedWindows& windows);
 TableName ParseTableName(Parser& in);
 // Empty if there is none.
 std::string ParseAlias(Parser& in);
+std::string ParseColumnAlias(Parser& in);
 Source ParseFrom(Parser& in);
+// Puts those that come next on top of `source`.
+void ParseLateralViews(Parser& in, Parser::Level& level, Source& source);
+
+// parse_grouping.cc, from after the words GROUP BY.
+void ParseGroupBy(Parser& in, Select& select);
+
+// parse_transform.cc
+void ParseTransform(Parser& in, Select& select);
 
 // parse_query.cc
 // Whether a query starts here, perhaps after opening parentheses.
@@ -58,6 +68,10 @@ bool AtQuery(const Parser& in, size_t ahead = 0);
 std::vector<NamedQuery> ParseWith(Parser& in);
 // `from` is the FROM clause that stood before an INSERT.
 Query ParseQuery(Parser& in, std::optional<Source> from = std::nullopt);
+// (query)
+std::shared_ptr<const Query> ParseSubquery(Parser& in);
+// The text of a view. Every part of it has the place `position`.
+Query ParseWholeQuery(std::string_view text, Position position);
 Query AddWith(std::vector<NamedQuery> with, Query query);
 
 // parse_storage.cc

@@ -20,7 +20,8 @@ Expression ParseLiteral(Parser& in) {
 
 // Several values make a STRUCT, as in (a, b) IN ((1, 2)).
 Expression ParseParentheses(Parser& in) {
-  if (in.AtAny({"select", "with", "from"}, 1)) in.FailUnsupported("a subquery in an expression");
+  if (in.AtAny({"select", "with", "from"}, 1))
+    return {.kind = Kind::kSubquery, .position = in.Here(), .query = ParseSubquery(in)};
   Expression tuple = MakeCall("struct", in.Here());
   tuple.arguments = in.Parenthesized(ParseExpression);
   if (tuple.arguments.size() > 1) return tuple;
@@ -78,7 +79,8 @@ Expression ParseOperand(Parser& in) {
   if (in.Accept("case")) return ParseCase(in, position);
   if (in.Accept("cast (")) return ParseCast(in, position);
   if (std::optional<Expression> time = ParseTimeOperand(in)) return std::move(*time);
-  if (in.At("exists")) in.FailUnsupported("a subquery in an expression");
+  if (in.Accept("exists"))
+    return {.kind = Kind::kSubquery, .position = position, .text = "exists", .query = ParseSubquery(in)};
   if (in.AtAny({"date", "timestamp"}) && in.At(Token::Kind::kString, 1)) {
     Type type = ParseType(in);
     Expression text{.kind = Kind::kString, .position = in.Here(), .text = in.String("a string")};
@@ -86,7 +88,13 @@ Expression ParseOperand(Parser& in) {
   }
   if ((in.AtName() || in.AtAny({"left", "right"})) && in.At("(", 1)) return ParseCall(in);
   if (!in.AtName()) in.FailExpected("an expression");
-  return {.kind = Kind::kName, .position = position, .text = in.Take().text};
+  return {.kind = Kind::kName, .position = position, .text = NameOrPattern(in.Take())};
+}
+
+// In a pattern of column names, \D and \d differ.
+std::string NameOrPattern(const Token& name) {
+  if (name.text.find('\\') == std::string::npos) return name.text;
+  return std::string(name.written.substr(1, name.written.size() - 2));
 }
 
 Expression ParseStarOrExpression(Parser& in) {

@@ -35,6 +35,10 @@ constexpr Infix kInfixes[] = {
     {"<=", kComparison, "<="},
     {">", kComparison, ">"},
     {">=", kComparison, ">="},
+    {"like any", kComparison, "likeany", Form::kIn},
+    {"like all", kComparison, "likeall", Form::kIn},
+    {"not like any", kComparison, "likeany", Form::kIn, true},
+    {"not like all", kComparison, "likeall", Form::kIn, true},
     {"like", kComparison, "like"},
     {"not like", kComparison, "like", Form::kBinary, true},
     {"rlike", kComparison, "rlike"},
@@ -71,6 +75,17 @@ const Infix* FindInfix(const Parser& in) {
   return nullptr;
 }
 
+// Not a list whose first item is a subquery, as in IN ((SELECT 1), 2).
+bool AtSubquery(const Parser& in) {
+  if (!AtQuery(in)) return false;
+  int depth = 0;
+  for (size_t ahead = 0; in.At("(", 1) && !in.At(Token::Kind::kEnd, ahead); ++ahead) {
+    depth += in.At("(", ahead) ? 1 : in.At(")", ahead) ? -1 : 0;
+    if (depth == 1 && ahead > 0) return in.At(Token::Kind::kWord, ahead + 1) || in.At(")", ahead + 1);
+  }
+  return true;
+}
+
 // a.field and a[index]
 Expression ParseAccessors(Parser& in, Parser::Level& level) {
   Expression value = ParseOperand(in);
@@ -80,7 +95,7 @@ Expression ParseAccessors(Parser& in, Parser::Level& level) {
     Expression access{.kind = is_field ? Kind::kField : Kind::kSubscript, .position = in.Here()};
     access.arguments.push_back(std::move(value));
     if (is_field) {
-      access.text = in.AnyName("a column or field name");
+      access.text = in.At(Token::Kind::kQuotedName) ? NameOrPattern(in.Take()) : in.AnyName("a column or field name");
     } else {
       access.arguments.push_back(ParseExpression(in));
       in.Expect("]");
@@ -117,7 +132,6 @@ void ParseRightSide(Parser& in, const Infix& infix, std::vector<Expression>& ope
       } while (in.Accept(infix.phrase));
       return;
     case Form::kIn:
-      if (AtQuery(in)) in.FailUnsupported("a subquery in an expression");
       for (Expression& item : in.Parenthesized(ParseExpression)) operands.push_back(std::move(item));
       return;
     case Form::kBetween:
@@ -140,7 +154,12 @@ Expression ParseAtLeast(Parser& in, int precedence) {
     level.Wrap();
     in.Expect(infix->phrase);
     left = MakeCall(infix->function, position, std::move(left));
-    ParseRightSide(in, *infix, left.arguments);
+    if (infix->function == "in" && AtSubquery(in)) {
+      left.kind = Kind::kSubquery;
+      left.query = ParseSubquery(in);
+    } else {
+      ParseRightSide(in, *infix, left.arguments);
+    }
     if (infix->negated) {
       level.Wrap();
       left = MakeCall("not", position, std::move(left));

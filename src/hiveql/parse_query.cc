@@ -1,4 +1,5 @@
-// SELECT, VALUES, UNION and WITH.
+// SELECT, VALUES, set operations and WITH.
+#include <algorithm>
 #include <set>
 
 #include "base/text.h"
@@ -19,33 +20,33 @@ Query Enclose(Query query) {
 }
 
 SelectItem ParseSelectItem(Parser& in) {
-  if (in.At("transform (")) in.FailUnsupported("TRANSFORM");
   SelectItem item{.expression = ParseStarOrExpression(in)};
   if (item.expression.kind == Expression::Kind::kStar) return item;
-  if (std::string alias = ParseAlias(in); !alias.empty()) item.aliases.push_back(std::move(alias));
+  if (in.At("as (")) {
+    in.Take();
+    item.aliases = in.Parenthesized(ParseColumnAlias);
+  } else if (std::string alias = ParseAlias(in); !alias.empty()) {
+    item.aliases.push_back(std::move(alias));
+  }
   return item;
-}
-
-std::vector<Expression> ParseGroupBy(Parser& in) {
-  if (in.At("(", 1)) in.Refuse({"rollup", "cube"});
-  in.Refuse({"grouping sets"});
-  std::vector<Expression> keys = in.List(ParseExpression);
-  in.Refuse({"with rollup", "with cube", "grouping sets"});
-  return keys;
 }
 
 Select ParseSelect(Parser& in, std::optional<Source> from, NamedWindows& windows) {
   const size_t first_use = in.WindowUses().size();
   Select select{.position = in.Here(), .from = std::move(from)};
   if (!select.from && in.Accept("from")) select.from = ParseFrom(in);
-  if (in.AtAny({"map", "reduce"})) in.FailUnsupported("TRANSFORM");
-  in.Expect("select");
-  select.distinct = !in.Accept("all") && in.Accept("distinct");
-  select.items = in.List(ParseSelectItem);
+  if (in.AtAny({"map", "reduce", "select transform ("})) {
+    ParseTransform(in, select);
+  } else {
+    in.Expect("select");
+    select.distinct = !in.Accept("all") && in.Accept("distinct");
+    select.items = in.List(ParseSelectItem);
+  }
   if (!select.from && in.Accept("from")) select.from = ParseFrom(in);
-  in.Refuse({"lateral view"});
+  // After FROM ... INSERT, each SELECT may add its own.
+  if (Parser::Level level(in); select.from) ParseLateralViews(in, level, *select.from);
   if (in.Accept("where")) select.where = ParseExpression(in);
-  if (in.Accept("group by")) select.group_by = ParseGroupBy(in);
+  if (in.Accept("group by")) ParseGroupBy(in, select);
   if (in.Accept("having")) select.having = ParseExpression(in);
   windows = ParseWindowClause(in);
   ResolveWindowUses(in, first_use, windows);
@@ -64,7 +65,7 @@ Values ParseValues(Parser& in) {
   return values;
 }
 
-// One operand of UNION. `windows` gets those that it defines.
+// One operand of a set operation. `windows` gets those that it defines.
 Query ParseTerm(Parser& in, std::optional<Source> from, NamedWindows& windows) {
   if (!from && in.At("values")) return {.body = ParseValues(in)};
   if (from || !in.Accept("(")) return {.body = ParseSelect(in, std::move(from), windows)};
@@ -73,19 +74,37 @@ Query ParseTerm(Parser& in, std::optional<Source> from, NamedWindows& windows) {
   return query;
 }
 
-Query ParseUnions(Parser& in, Parser::Level& level, std::optional<Source> from, NamedWindows& windows) {
+struct SetOperator {
+  std::string_view word;
+  SetOperation::Kind kind;
+};
+
+constexpr SetOperator kSetOperators[] = {
+    {"union", SetOperation::Kind::kUnion},
+    {"intersect", SetOperation::Kind::kIntersect},
+    {"except", SetOperation::Kind::kExcept},
+    {"minus", SetOperation::Kind::kExcept},
+};
+
+const SetOperator* FindSetOperator(const Parser& in) {
+  const auto* found = std::ranges::find_if(kSetOperators, [&](const SetOperator& one) { return in.At(one.word); });
+  return found == std::end(kSetOperators) ? nullptr : found;
+}
+
+// In Hive all bind alike, from the left.
+Query ParseSetOperations(Parser& in, Parser::Level& level, std::optional<Source> from, NamedWindows& windows) {
   Query left = ParseTerm(in, std::move(from), windows);
-  while (in.At("union")) {
+  while (const SetOperator* set = FindSetOperator(in)) {
     level.Wrap();
-    SetOperation run{.position = in.Here(), .distinct = !in.At("union all")};
+    SetOperation run{.position = in.Here(), .kind = set->kind, .distinct = !in.At("all", 1)};
     run.queries.push_back(std::move(left));
-    while (in.At("union") && in.At("union all") != run.distinct) {
-      in.AcceptAny({"union all", "union distinct", "union"});
+    do {
+      in.Take();
+      in.AcceptAny({"all", "distinct"});
       run.queries.push_back(ParseTerm(in, std::nullopt, windows));
-    }
+    } while (run.kind == SetOperation::Kind::kUnion && in.At("union") && in.At("all", 1) != run.distinct);
     left = Query{.body = std::move(run)};
   }
-  in.Refuse({"intersect", "except", "minus"});
   return left;
 }
 
@@ -115,11 +134,24 @@ std::vector<NamedQuery> ParseWith(Parser& in) {
     const Position position = in.Here();
     NamedQuery named{.name = in.Name("a name for the query")};
     if (!names.insert(named.name).second) FailAt(position, "two queries are called {}", named.name);
-    in.Expect("as (");
-    named.query = std::make_shared<Query>(ParseQuery(in));
-    in.Expect(")");
+    in.Expect("as");
+    named.query = ParseSubquery(in);
     return named;
   });
+}
+
+std::shared_ptr<const Query> ParseSubquery(Parser& in) {
+  in.Expect("(");
+  auto query = std::make_shared<Query>(ParseQuery(in));
+  in.Expect(")");
+  return query;
+}
+
+Query ParseWholeQuery(std::string_view text, Position position) {
+  Parser in(Tokenize(text, [position](size_t) { return position; }).list);
+  Query query = ParseQuery(in);
+  if (!in.At(Token::Kind::kEnd)) in.FailExpected("the end of the query");
+  return query;
 }
 
 Query AddWith(std::vector<NamedQuery> with, Query query) {
@@ -134,13 +166,19 @@ Query ParseQuery(Parser& in, std::optional<Source> from) {
   std::vector<NamedQuery> with = ParseWith(in);
   const size_t first_use = in.WindowUses().size();
   NamedWindows windows;
-  Query query = ParseUnions(in, level, std::move(from), windows);
-  std::vector<SortKey> order_by = ParseOrdering(in);
+  Query query = ParseSetOperations(in, level, std::move(from), windows);
+  Query ordering;
+  ParseOrdering(in, ordering);
   ResolveWindowUses(in, first_use, windows);
-  if (HasOuterClauses(query) && (!order_by.empty() || in.At("limit"))) query = Enclose(std::move(query));
-  if (!order_by.empty()) query.order_by = std::move(order_by);
+  const bool is_ordered = !ordering.order_by.empty() || !ordering.distribute_by.empty();
+  if (HasOuterClauses(query) && (is_ordered || in.At("limit"))) query = Enclose(std::move(query));
+  if (is_ordered) {
+    query.order_by = std::move(ordering.order_by);
+    query.distribute_by = std::move(ordering.distribute_by);
+  }
   if (in.Accept("limit")) ParseLimit(in, query);
-  if (in.At("union")) FailAt(in.Here(), "put a query with ORDER BY or LIMIT in parentheses to use it in a UNION");
+  if (FindSetOperator(in) != nullptr)
+    FailAt(in.Here(), "put a query with ORDER BY or LIMIT in parentheses to use it in {}", ToUpper(in.Peek().text));
   return AddWith(std::move(with), std::move(query));
 }
 

@@ -1,5 +1,7 @@
 // The FROM clause.
+#include "base/settings.h"
 #include "hiveql/grammar.h"
+#include "types/scalars.h"
 
 namespace forager::hiveql {
 namespace {
@@ -31,23 +33,49 @@ bool AtClause(const Parser& in) {
 }
 
 std::optional<JoinKind> AcceptJoin(Parser& in) {
-  in.Refuse({"lateral view", "tablesample", "natural", "left anti join", "anti join", "semi join"});
+  in.Refuse({"natural", "left anti join", "anti join", "semi join"});
   for (const auto& [phrase, kind] : kJoins) {
     if (in.Accept(phrase)) return kind;
   }
   return std::nullopt;
 }
 
+// BUCKET x OUT OF y [ON keys]; n PERCENT; n ROWS; or a size such as 100M.
+Sample ParseSample(Parser& in) {
+  Sample sample{.position = in.Here()};
+  if (in.Accept("bucket")) {
+    const int64_t bucket = in.Integer("a bucket's number", 1, INT32_MAX);
+    in.Expect("out of");
+    sample.amount = static_cast<double>(bucket);
+    sample.buckets = in.Integer("a count of buckets", bucket, INT32_MAX);
+    if (in.Accept("on")) sample.keys = in.List(ParseExpression);
+  } else if (in.At("rows", 1)) {
+    sample = {Sample::Kind::kRows, in.Here(), static_cast<double>(in.Integer("a count of rows", 0, INT32_MAX))};
+    in.Take();
+  } else if (in.At("percent", 1)) {
+    sample = {Sample::Kind::kPercent, in.Here(), ParseDouble(in.Peek().text).value_or(-1)};
+    if (!(sample.amount >= 0 && sample.amount <= 100)) in.FailExpected("a share from 0 to 100");
+    in.Take();
+    in.Take();
+  } else {
+    const std::optional<uint64_t> bytes = ParseSize(in.Peek().text);
+    if (!bytes) in.FailExpected("BUCKET x OUT OF y, n PERCENT, n ROWS or a size such as 100M");
+    sample = {Sample::Kind::kBytes, in.Take().position, static_cast<double>(*bytes)};
+  }
+  in.Expect(")");
+  return sample;
+}
+
 Source ParseSource(Parser& in) {
   in.Refuse({"lateral", "uniquejoin"});
   Source source;
+  if (in.At("table ( values")) in.Take();
   if (!in.At("(")) {
     source.table = ParseTableName(in);
+    if (in.Accept("tablesample (")) source.sample = ParseSample(in);
   } else if (AtQuery(in)) {
-    in.Expect("(");
     source.kind = Source::Kind::kSubquery;
-    source.subquery = std::make_shared<Query>(ParseQuery(in));
-    in.Expect(")");
+    source.subquery = ParseSubquery(in);
   } else {
     in.Expect("(");
     source = ParseFrom(in);
@@ -55,7 +83,13 @@ Source ParseSource(Parser& in) {
     return source;
   }
   source.alias = ParseAlias(in);
+  if (in.At("tablesample")) FailAt(in.Here(), "TABLESAMPLE stands right after a table's name, before its alias");
+  if (source.subquery && in.At("(") && in.AtName(1)) source.column_aliases = in.Parenthesized(ParseColumnAlias);
   return source;
+}
+
+Expression ParseSharedColumn(Parser& in) {
+  return {.kind = Expression::Kind::kName, .position = in.Here(), .text = in.Name("a column name")};
 }
 
 }  // namespace
@@ -73,22 +107,41 @@ TableName ParseTableName(Parser& in) {
 }
 
 std::string ParseAlias(Parser& in) {
-  if (in.At("as (")) in.FailUnsupported("a list of aliases for a table function");
   if (in.Accept("as")) return in.Name("an alias");
   return in.AtName() && !AtClause(in) ? in.Take().text : "";
+}
+
+std::string ParseColumnAlias(Parser& in) { return in.Name("an alias"); }
+
+void ParseLateralViews(Parser& in, Parser::Level& level, Source& source) {
+  while (in.Accept("lateral view")) {
+    level.Wrap();
+    Source view{.kind = Source::Kind::kLateralView, .join = in.Accept("outer") ? JoinKind::kLeft : JoinKind::kInner};
+    view.sides.push_back(std::move(source));
+    if (!in.At("(", 1)) in.FailExpected("a table function, such as explode(...)");
+    view.condition = ParseOperand(in);
+    if (!in.At("as")) view.alias = in.Name("a name for the view");
+    if (in.Accept("as")) view.column_aliases = in.List(ParseColumnAlias);
+    source = std::move(view);
+  }
 }
 
 Source ParseFrom(Parser& in) {
   Parser::Level level(in);
   Source left = ParseSource(in);
+  ParseLateralViews(in, level, left);
   while (const std::optional<JoinKind> kind = AcceptJoin(in)) {
     level.Wrap();
     Source join{.kind = Source::Kind::kJoin, .join = *kind};
     join.sides.push_back(std::move(left));
-    join.sides.push_back(ParseSource(in));
-    if (in.At("using (")) in.FailUnsupported("JOIN with USING");
-    if (in.Accept("on")) join.condition = ParseExpression(in);
+    ParseLateralViews(in, level, join.sides.emplace_back(ParseSource(in)));
+    if (in.Accept("on")) {
+      join.condition = ParseExpression(in);
+    } else if (in.At("using (") && in.Accept("using")) {
+      join.shared = in.Parenthesized(ParseSharedColumn);
+    }
     left = std::move(join);
+    ParseLateralViews(in, level, left);
   }
   return left;
 }

@@ -73,7 +73,7 @@ TruncateTable ParseTruncate(Parser& in) {
 
 [[noreturn]] void FailNoStatement(const Parser& in) {
   in.Refuse({"update", "delete", "merge", "grant", "revoke", "import", "export", "lock", "unlock", "reset", "reload",
-             "start transaction", "commit", "rollback", "abort", "map", "reduce"});
+             "start transaction", "commit", "rollback", "abort"});
   if (!in.At(Token::Kind::kWord)) in.FailExpected("a statement");
   const std::vector<std::string> verbs = {"SELECT", "INSERT", "CREATE", "DROP",     "ALTER",   "LOAD",    "SET",
                                           "SHOW",   "USE",    "MSCK",   "DESCRIBE", "EXPLAIN", "TRUNCATE"};
@@ -81,7 +81,7 @@ TruncateTable ParseTruncate(Parser& in) {
 }
 
 Statement::Body ParseBody(Parser& in) {
-  if (AtQuery(in) || in.AtAny({"insert", "("})) return ParseQueryOrInsert(in);
+  if (AtQuery(in) || in.AtAny({"insert", "(", "map", "reduce"})) return ParseQueryOrInsert(in);
   if (in.Accept("create")) return ParseCreate(in);
   if (in.Accept("drop")) return ParseDrop(in);
   if (in.Accept("alter table")) return ParseAlterTable(in);

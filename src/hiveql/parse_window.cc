@@ -71,10 +71,10 @@ void Inherit(const Parser::WindowUse& use, const NamedWindows& windows) {
 
 }  // namespace
 
-std::vector<SortKey> ParseOrdering(Parser& in) {
-  if (in.AcceptAny({"order by", "cluster by"})) return in.List(ParseSortKey);
-  if (in.Accept("distribute by")) in.List(ParseExpression);
-  return in.Accept("sort by") ? in.List(ParseSortKey) : std::vector<SortKey>();
+void ParseOrdering(Parser& in, Query& query) {
+  if (in.Accept("distribute by")) query.distribute_by = in.List(ParseExpression);
+  if (in.Accept("sort by") || (query.distribute_by.empty() && in.AcceptAny({"order by", "cluster by"})))
+    query.order_by = in.List(ParseSortKey);
 }
 
 std::shared_ptr<const Window> ParseOver(Parser& in) {

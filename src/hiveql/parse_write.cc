@@ -4,6 +4,8 @@
 namespace forager::hiveql {
 namespace {
 
+constexpr size_t kMostInserts = 200;
+
 PartitionTerm ParsePartitionTerm(Parser& in, bool allow_comparisons) {
   PartitionTerm term{.position = in.Here()};
   term.column = in.Name("a partition column");
@@ -41,6 +43,13 @@ InsertDirectory ParseDirectoryTarget(Parser& in) {
   return {.local = local, .storage = std::move(table.storage)};
 }
 
+std::variant<Insert, InsertDirectory> ParseTarget(Parser& in) {
+  if (in.Accept("into")) return ParseTableTarget(in, false);
+  if (!in.Accept("overwrite")) in.FailExpected("INTO or OVERWRITE");
+  if (in.AtAny({"local directory", "directory"})) return ParseDirectoryTarget(in);
+  return ParseTableTarget(in, true);
+}
+
 }  // namespace
 
 PartitionSpec ParsePartition(Parser& in, bool allow_comparisons) {
@@ -48,27 +57,22 @@ PartitionSpec ParsePartition(Parser& in, bool allow_comparisons) {
   return in.Parenthesized([&](Parser&) { return ParsePartitionTerm(in, allow_comparisons); });
 }
 
-// [WITH ...] [FROM ...] [INSERT target] query
+// [WITH ...] [FROM ...] [INSERT target] query; after FROM there may be several INSERTs.
 Statement::Body ParseQueryOrInsert(Parser& in) {
-  std::vector<NamedQuery> with = ParseWith(in);
+  const std::vector<NamedQuery> with = ParseWith(in);
   std::optional<Source> from;
   if (in.Accept("from")) from = ParseFrom(in);
-  const auto query = [&] {
-    const bool from_first = from.has_value();
-    Query parsed = AddWith(std::move(with), ParseQuery(in, std::move(from)));
-    if (from_first && in.At("insert")) in.FailUnsupported("more than one INSERT after FROM");
-    return parsed;
-  };
-  const auto complete = [&](auto target) {
-    target.query = query();
-    return target;
-  };
+  if (!in.At("insert")) return AddWith(with, ParseQuery(in, std::move(from)));
 
-  if (!in.Accept("insert")) return query();
-  if (in.Accept("into")) return complete(ParseTableTarget(in, false));
-  if (!in.Accept("overwrite")) in.FailExpected("INTO or OVERWRITE");
-  if (in.AtAny({"local directory", "directory"})) return complete(ParseDirectoryTarget(in));
-  return complete(ParseTableTarget(in, true));
+  MultiInsert all;
+  do {
+    if (all.inserts.size() == kMostInserts) FailAt(in.Here(), "a statement takes at most {} INSERTs", kMostInserts);
+    in.Expect("insert");
+    std::visit([&](auto& insert) { insert.query = AddWith(with, ParseQuery(in, from)); },
+               all.inserts.emplace_back(ParseTarget(in)));
+  } while (from && in.At("insert"));
+  if (all.inserts.size() > 1) return all;
+  return std::visit([](auto& insert) -> Statement::Body { return std::move(insert); }, all.inserts[0]);
 }
 
 void AskForBulkLoad(Statement::Body& body) {

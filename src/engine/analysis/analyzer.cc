@@ -3,9 +3,14 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/analysis/combining.h"
+#include "engine/analysis/expanding.h"
 #include "engine/analysis/expressions.h"
+#include "engine/analysis/ordering.h"
+#include "engine/analysis/sampling.h"
 #include "engine/analysis/select.h"
 #include "engine/functions/coercion.h"
+#include "hiveql/grammar.h"
 
 namespace forager::engine {
 namespace {
@@ -13,19 +18,42 @@ namespace {
 // A named query is analysed anew at each use, so a short script can ask for exponentially many.
 constexpr int kMostQueries = 10'000;
 
-void Qualify(Relation& relation, const std::string& qualifier) {
-  for (NamedColumn& column : relation.columns) column.qualifier = qualifier;
+void Rename(Relation& relation, const hiveql::Source& source) {
+  const std::vector<std::string>& names = source.column_aliases;
+  if (!names.empty() && names.size() != relation.columns.size())
+    Fail("{} has {}, but gets {}", source.alias, Counted(relation.columns.size(), "column"),
+         Counted(names.size(), "name"));
+  for (size_t i = 0; i < relation.columns.size(); ++i) {
+    relation.columns[i].qualifier = source.alias.empty() ? source.table.name : source.alias;
+    if (!names.empty()) relation.columns[i].name = names[i];
+  }
+}
+
+// The columns that the view had when it was made.
+std::vector<NamedColumn> ColumnsOfView(const Table& view, const std::vector<NamedColumn>& now) {
+  const std::vector<std::string>& then = view.view->columns;
+  const bool unchanged = then.empty() || std::ranges::equal(now, then, {}, &NamedColumn::name);
+  std::vector<NamedColumn> columns;
+  for (size_t i = 0; i < view.columns.size(); ++i) {
+    const auto found = unchanged ? now.begin() + static_cast<int>(std::min(i, now.size()))
+                                 : std::ranges::find(now, then[i], &NamedColumn::name);
+    if (found == now.end()) Fail("its query no longer gives the column {}; make the view anew", view.columns[i].name);
+    columns.emplace_back(*found).name = view.columns[i].name;
+  }
+  return columns;
 }
 
 }  // namespace
 
-Relation Analyzer::Analyze(const hiveql::Query& query) {
+Relation Analyzer::Analyze(const hiveql::Query& query, const Scope::Outer& outer) {
   if (++depth_ > hiveql::kMaxNesting || ++queries_ > kMostQueries) {
-    Fail("with its named queries written out, this statement has over {} subqueries or {} levels; store some in tables",
-         WithCommas(kMostQueries), hiveql::kMaxNesting);
+    Fail(
+        "with its views and named queries written out, this statement has over {} subqueries or {} levels; store some "
+        "in tables",
+        WithCommas(kMostQueries), hiveql::kMaxNesting);
   }
   for (const hiveql::NamedQuery& named : query.with) visible_queries_.push_back(&named);
-  Relation relation = Body(query);
+  Relation relation = Body(query, outer);
   visible_queries_.resize(visible_queries_.size() - query.with.size());
   --depth_;
   return relation;
@@ -58,55 +86,49 @@ void Analyzer::Project(Relation& relation, std::vector<Scalar> values) {
   if (!compute.outputs.empty()) Stack(relation.step, std::move(compute));
 }
 
-Relation Analyzer::Body(const hiveql::Query& query) {
-  if (const auto* select = std::get_if<hiveql::Select>(&query.body)) return Select(*select, query);
-  const auto* all = std::get_if<hiveql::SetOperation>(&query.body);
-  Relation relation = all != nullptr ? Union(*all) : Values(std::get<hiveql::Values>(query.body), nullptr);
+Relation Analyzer::AnalyzeFrom(const hiveql::Query& query) {
+  for (const hiveql::NamedQuery& named : query.with) visible_queries_.push_back(&named);
+  const hiveql::Source* source = &*std::get<hiveql::Select>(query.body).from;
+  while (source->kind == hiveql::Source::Kind::kLateralView) source = source->sides.data();
+  Relation relation = Source(*source);
+  visible_queries_.clear();
+  return relation;
+}
+
+Scope Analyzer::ScopeOf(const Relation& relation) {
+  Scope scope(&surroundings_.circumstances, relation.columns);
+  scope.extras = {.macros = &macros_, .reporter = surroundings_.reporter, .origin = relation.Origin()};
+  return scope;
+}
+
+Scalar Analyzer::AddOutput(Step& step, Scalar value) {
+  auto output = std::ranges::find_if(step.outputs, [&](const Output& other) { return Same(other.value, value); });
+  if (output == step.outputs.end()) output = step.outputs.insert(output, {NewId(), std::move(value)});
+  return ColumnRef(output->id, output->value.type, ToText(output->value));
+}
+
+Relation Analyzer::Body(const hiveql::Query& query, const Scope::Outer& outer) {
+  Relation relation;
+  if (const auto* select = std::get_if<hiveql::Select>(&query.body)) {
+    relation = select->from ? Source(*select->from) : Rows({}, {{}});
+    ApplySelect(*this, *select, query, outer, relation);
+    return relation;
+  }
+  if (const auto* set = std::get_if<hiveql::SetOperation>(&query.body)) {
+    std::vector<Relation> parts;
+    parts.reserve(set->queries.size());
+    for (const hiveql::Query& part : set->queries) parts.push_back(Analyze(part));
+    relation = Combine(*this, *set, std::move(parts));
+  } else {
+    relation = Values(std::get<hiveql::Values>(query.body), nullptr);
+  }
   ApplyOrder(*this, query, relation);
   return relation;
 }
 
-Relation Analyzer::Select(const hiveql::Select& select, const hiveql::Query& query) {
-  Relation relation = select.from ? Source(*select.from) : Rows({}, {{}});
-  ApplySelect(*this, select, query, relation);
-  return relation;
-}
-
-Relation Analyzer::Union(const hiveql::SetOperation& all) {
-  std::vector<Relation> parts;
-  for (const hiveql::Query& query : all.queries) parts.push_back(Analyze(query));
-  Relation result = {.step = {.kind = Step::Kind::kUnion}, .columns = parts[0].columns};
-  for (const Relation& part : parts) {
-    if (part.columns.size() != result.columns.size()) {
-      hiveql::FailAt(all.position, "the parts of this UNION have {} and {} columns", result.columns.size(),
-                     part.columns.size());
-    }
-    for (size_t i = 0; i < part.columns.size(); ++i) {
-      result.columns[i].type =
-          At(all.position, [&] { return CommonType(result.columns[i].type, part.columns[i].type); });
-    }
-  }
-  for (NamedColumn& column : result.columns) {
-    column.id = NewId();
-    result.step.outputs.push_back({column.id, column.Ref()});
-  }
-  if (std::ranges::all_of(parts, [](const Relation& part) { return part.origin.has_value(); })) {
-    result.origin = NewId();
-    result.step.outputs.push_back({*result.origin, result.Origin()});
-  }
-  for (Relation& part : parts) {
-    std::vector<Scalar>& values = result.step.rows.emplace_back();
-    for (const NamedColumn& column : part.columns)
-      values.push_back(Cast(column.Ref(), result.columns[values.size()].type));
-    if (result.origin) values.push_back(part.Origin());
-    result.step.inputs.push_back(std::move(part.step));
-  }
-  if (all.distinct) ApplyDistinct(*this, result);
-  return result;
-}
-
 Relation Analyzer::Values(const hiveql::Values& values, const Fit& fit) {
-  const Scope scope(&circumstances_);
+  Scope scope = ScopeOf({});
+  scope.extras.reporter = nullptr;
   std::vector<std::vector<Scalar>> rows;
   for (const std::vector<hiveql::Expression>& items : values.rows) {
     if (items.size() != values.rows[0].size()) {
@@ -140,18 +162,30 @@ Relation Analyzer::Rows(std::span<const std::string> names, std::vector<std::vec
   }
   relation.step.origin = *relation.origin;
   relation.step.rows = std::move(rows);
+  relation.sequence = {{relation.Origin()}};
   return relation;
 }
 
 Relation Analyzer::Source(const hiveql::Source& source) {
-  if (source.kind == hiveql::Source::Kind::kJoin) return Join(source);
-  const bool is_table = source.kind == hiveql::Source::Kind::kTable;
-  Relation relation = is_table ? Named(source.table) : Analyze(*source.subquery);
-  Qualify(relation, source.alias.empty() && is_table ? source.table.name : source.alias);
+  using Kind = hiveql::Source::Kind;
+  if (source.kind == Kind::kLateralView) {
+    Relation relation = Source(source.sides[0]);
+    ApplyLateralView(*this, source, relation);
+    return relation;
+  }
+  if (substitute_) return *std::exchange(substitute_, std::nullopt);
+  if (source.kind == Kind::kJoin) {
+    Relation left = Source(source.sides[0]);
+    return Join(*this, source, std::move(left), Source(source.sides[1]));
+  }
+  Relation relation = source.kind == Kind::kTable ? Named(source) : Analyze(*source.subquery);
+  Rename(relation, source);
+  if (source.sample) ApplyTableSample(*this, *source.sample, relation);
   return relation;
 }
 
-Relation Analyzer::Named(const hiveql::TableName& name) {
+Relation Analyzer::Named(const hiveql::Source& source) {
+  hiveql::TableName name = source.table;
   for (size_t i = visible_queries_.size(); i-- > 0 && name.database.empty();) {
     if (visible_queries_[i]->name != name.name) continue;
     // A named query sees only those before it.
@@ -161,7 +195,24 @@ Relation Analyzer::Named(const hiveql::TableName& name) {
     visible_queries_ = all;
     return relation;
   }
-  return Scan(open_table_(name));
+  if (name.database.empty()) name.database = view_database_;
+  Table table = surroundings_.open_table(name);
+  return table.view ? View(table, name.position) : Scan(std::move(table));
+}
+
+Relation Analyzer::View(const Table& view, hiveql::Position position) {
+  const auto outer_queries = std::exchange(visible_queries_, {});
+  const std::string outer_database = std::exchange(view_database_, view.view->database);
+  try {
+    Relation relation = Analyze(hiveql::ParseWholeQuery(view.view->query, position));
+    relation.columns = ColumnsOfView(view, relation.columns);
+    visible_queries_ = outer_queries;
+    view_database_ = outer_database;
+    return relation;
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with("in the view ")) throw;
+    hiveql::FailAt(position, "in the view {}: {}", view.DisplayName(), error.what());
+  }
 }
 
 Relation Analyzer::Scan(Table table) {
@@ -173,25 +224,15 @@ Relation Analyzer::Scan(Table table) {
     relation.step.outputs.push_back({column.id, column.Ref()});
   }
   relation.step.origin = *relation.origin;
+  relation.sequence = {{relation.Origin()}};
   relation.step.table = std::make_shared<const Table>(std::move(table));
   return relation;
 }
 
-Relation Analyzer::Join(const hiveql::Source& source) {
-  Relation joined = {.step = {.kind = Step::Kind::kJoin, .join = source.join}};
-  size_t left_columns = 0;
-  for (const hiveql::Source& side : source.sides) {
-    Relation relation = Source(side);
-    left_columns = joined.columns.size();
-    std::ranges::move(relation.columns, std::back_inserter(joined.columns));
-    joined.step.inputs.push_back(std::move(relation.step));
-  }
-  if (source.condition) {
-    Scalar condition = Scope(&circumstances_, joined.columns).AnalyzeRowWise(*source.condition, "ON");
-    joined.step.conditions.push_back(At(source.condition->position, [&] { return AsCondition(std::move(condition)); }));
-  }
-  if (source.join == hiveql::JoinKind::kLeftSemi) joined.columns.resize(left_columns);
-  return joined;
+void Filter(Relation& relation, Scalar condition, hiveql::Position position) {
+  Step filter = {.kind = Step::Kind::kFilter};
+  filter.conditions.push_back(At(position, [&] { return AsCondition(std::move(condition)); }));
+  Stack(relation.step, std::move(filter));
 }
 
 }  // namespace forager::engine

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/analysis/expressions.h"
+#include "engine/analysis/macros.h"
 #include "engine/plan/plan.h"
 #include "hiveql/query.h"
 
@@ -13,50 +14,68 @@ namespace forager::engine {
 // Analyses the queries of one statement. Faults are ScriptErrors.
 class Analyzer {
  public:
-  using OpenTable = std::function<Table(const hiveql::TableName&)>;
+  // What lies outside the statement.
+  struct Surroundings {
+    Circumstances circumstances;
+    const hiveql::Macros& macros;
+    std::function<Table(const hiveql::TableName&)> open_table;
+    Scope::Reporter reporter;
+    // Arranges for a command to get these rows before the query runs, and gives the table of what it prints.
+    std::function<Table(Relation rows, const hiveql::Transform&)> transform;
+  };
 
   // Gives a value the type of the result's column `index`. `origin` is its row's, or NULL.
   using Fit = std::function<Scalar(Scalar value, size_t index, Scalar origin)>;
 
-  Analyzer(OpenTable open_table, Scope::Reporter reporter, Circumstances circumstances)
-      : open_table_(std::move(open_table)), reporter_(std::move(reporter)), circumstances_(std::move(circumstances)) {}
+  explicit Analyzer(Surroundings surroundings)
+      : surroundings_(std::move(surroundings)), macros_(surroundings_.macros) {}
 
-  // The names of a relation's columns.
-  Scope ScopeOf(const Relation& relation) const {
-    return Scope(&circumstances_, relation.columns, reporter_, relation.Origin());
-  }
-
-  Relation Analyze(const hiveql::Query& query);
+  // `outer` serves the WHERE of a subquery in an expression.
+  Relation Analyze(const hiveql::Query& query, const Scope::Outer& outer = nullptr);
 
   // For a result that will be stored: `check_width` hears how many columns it has. Each of a list of VALUES is fitted
   // by itself, with no common type between.
   Relation AnalyzeFitted(const hiveql::Query& query, const std::function<void(size_t)>& check_width, const Fit& fit);
 
-  // Rows of constants, whose columns each have one type.
-  Relation Rows(std::span<const std::string> names, std::vector<std::vector<Scalar>> rows);
+  // The FROM clause of a query that is a SELECT, without the lateral views at its end.
+  Relation AnalyzeFrom(const hiveql::Query& query);
+
+  // Has the next query that is analysed take `from` for that part of its FROM clause.
+  void SubstituteFrom(Relation from) { substitute_ = std::move(from); }
+
+  // What follows is for the analysis of clauses.
+
+  const Surroundings& Outside() const { return surroundings_; }
+  Scope ScopeOf(const Relation& relation);
+  Relation Scan(Table table);
 
   // Makes `values` the relation's columns, with no names.
   void Project(Relation& relation, std::vector<Scalar> values);
 
+  // Has `step` compute `value`, unless it does already, and gives that column.
+  Scalar AddOutput(Step& step, Scalar value);
+
   ColumnId NewId() { return next_id_++; }
 
  private:
-  Relation Body(const hiveql::Query& query);
-  Relation Select(const hiveql::Select& select, const hiveql::Query& query);
-  Relation Union(const hiveql::SetOperation& all);
+  Relation Body(const hiveql::Query& query, const Scope::Outer& outer);
   Relation Values(const hiveql::Values& values, const Fit& fit);
+  Relation Rows(std::span<const std::string> names, std::vector<std::vector<Scalar>> rows);
   Relation Source(const hiveql::Source& source);
-  Relation Named(const hiveql::TableName& name);
-  Relation Scan(Table table);
-  Relation Join(const hiveql::Source& source);
+  Relation Named(const hiveql::Source& source);
+  Relation View(const Table& view, hiveql::Position position);
 
-  OpenTable open_table_;
-  Scope::Reporter reporter_;
-  Circumstances circumstances_;
+  Surroundings surroundings_;
+  Macros macros_;
   std::vector<const hiveql::NamedQuery*> visible_queries_;
+  std::string view_database_;  // while a view's query is analysed
+  std::optional<Relation> substitute_;
   ColumnId next_id_ = 0;
   int depth_ = 0;
   int queries_ = 0;
 };
+
+// Keeps the rows that meet `condition`.
+void Filter(Relation& relation, Scalar condition, hiveql::Position position);
 
 }  // namespace forager::engine

@@ -5,9 +5,10 @@
 
 #include "base/text.h"
 #include "engine/analysis/literals.h"
+#include "engine/analysis/macros.h"
 #include "engine/functions/coercion.h"
 #include "engine/functions/conversions.h"
-#include "engine/functions/function.h"
+#include "engine/functions/families.h"
 #include "types/scalars.h"
 
 namespace forager::engine {
@@ -17,13 +18,15 @@ using hiveql::Expression;
 
 }  // namespace
 
-Scope::Scope(const Circumstances* circumstances, std::span<const NamedColumn> columns, Reporter reporter, Scalar origin)
-    : circumstances_(circumstances), reporter_(std::move(reporter)), origin_(std::move(origin)) {
-  for (const NamedColumn& column : columns) columns_.emplace(column.name, column);
+bool IsOfAnalyzer(std::string_view function) { return function == "sample" || function == "exact"; }
+
+Scope::Scope(const Circumstances* circumstances, std::span<const NamedColumn> columns)
+    : circumstances_(circumstances), columns_(columns.begin(), columns.end()) {
+  for (size_t i = 0; i < columns.size(); ++i) by_name_.emplace(columns[i].name, i);
 }
 
 void Scope::AddAlias(const std::string& name, Scalar value, bool hides_columns) {
-  if (hides_columns || !columns_.contains(name)) aliases_.emplace(name, std::move(value));
+  if (hides_columns || !by_name_.contains(name)) aliases_.emplace(name, std::move(value));
 }
 
 Scalar Scope::Analyze(const Expression& expression) const {
@@ -48,10 +51,12 @@ Scalar Scope::Analyze(const Expression& expression) const {
       case Expression::Kind::kCall:
         return FunctionCall(expression);
       case Expression::Kind::kSubquery:
+        if (!extras.subquery) Fail("a subquery cannot stand here; move it to WHERE or to a select list");
+        return extras.subquery(expression, *this);
       case Expression::Kind::kStar:
         break;
     }
-    Fail("* stands only alone in a select list, or in count(*)");
+    Fail("* stands only alone in a select list, or among the arguments of a function");
   });
 }
 
@@ -64,11 +69,31 @@ Scalar Scope::AnalyzeRowWise(const Expression& expression, std::string_view clau
   return scalar;
 }
 
-std::optional<Scalar> Scope::Find(const std::string& qualifier, const std::string& name) const {
+bool Scope::IsTableFunction(const Expression& expression) const {
+  if (expression.kind != Expression::Kind::kCall || IsOfAnalyzer(expression.text)) return false;
+  if (extras.macros != nullptr && extras.macros->Has(expression.text)) return false;
+  return At(expression.position, [&] { return FindFunction(expression.text).kind == Function::Kind::kTable; });
+}
+
+Scalar Scope::AnalyzeTableFunction(const Expression& call) const {
+  if (!IsTableFunction(call)) hiveql::FailAt(call.position, "this is no table function, such as explode or json_tuple");
+  return At(call.position, [&] { return Bind(CallOf(call)); });
+}
+
+std::vector<NamedColumn> Scope::Star(const Expression& star) const {
+  std::vector<NamedColumn> all;
+  std::ranges::copy_if(columns_, std::back_inserter(all), [&](const NamedColumn& column) {
+    return star.text.empty() ? !column.hidden : star.text == column.qualifier;
+  });
+  if (all.empty()) hiveql::FailAt(star.position, "FROM names no table {}", star.text.empty() ? "for *" : star.text);
+  return all;
+}
+
+std::optional<Scalar> Scope::FindHere(const std::string& qualifier, const std::string& name) const {
   const NamedColumn* found = nullptr;
-  for (auto [entry, end] = columns_.equal_range(name); entry != end; ++entry) {
-    const NamedColumn& column = entry->second;
-    if (!qualifier.empty() && column.qualifier != qualifier) continue;
+  for (auto [entry, end] = by_name_.equal_range(name); entry != end; ++entry) {
+    const NamedColumn& column = columns_[entry->second];
+    if (qualifier.empty() ? column.hidden : column.qualifier != qualifier) continue;
     if (found != nullptr && found->id != column.id)
       Fail("more than one column is called {}; give its table, or an alias", name);
     found = &column;
@@ -76,41 +101,73 @@ std::optional<Scalar> Scope::Find(const std::string& qualifier, const std::strin
   return found != nullptr ? std::optional(found->Ref()) : std::nullopt;
 }
 
+std::optional<Scalar> Scope::Find(const std::string& qualifier, const std::string& name) const {
+  std::optional<Scalar> column = FindHere(qualifier, name);
+  const bool means_here = !qualifier.empty() && (HasTable(qualifier) || by_name_.contains(qualifier));
+  return column || means_here || !extras.outer ? column : extras.outer(qualifier, name);
+}
+
 bool Scope::HasTable(const std::string& qualifier) const {
-  return std::ranges::any_of(columns_, [&](const auto& entry) { return entry.second.qualifier == qualifier; });
+  return std::ranges::count(columns_, qualifier, &NamedColumn::qualifier) > 0;
 }
 
 void Scope::FailUnknown(const std::string& qualifier, const std::string& name) const {
   std::vector<std::string> names;
-  for (const auto& [known, column] : columns_) {
-    if (qualifier.empty() || column.qualifier == qualifier) names.push_back(known);
+  for (const NamedColumn& column : columns_) {
+    if (qualifier.empty() || column.qualifier == qualifier) names.push_back(column.name);
+  }
+  if (qualifier.empty()) {
+    for (const NamedColumn& column : columns_) names.push_back(column.qualifier);
+    for (const auto& [alias, value] : aliases_) names.push_back(alias);
+    std::erase_if(names, [&](const std::string& known) { return known.empty() || known == name; });
   }
   Fail("there is no column {}{}{}", name, qualifier.empty() ? "" : " in " + qualifier, DidYouMean(name, names));
 }
 
 Scalar Scope::Name(const std::string& name) const {
   if (const auto alias = aliases_.find(name); alias != aliases_.end()) return Repeat(alias->second);
-  std::optional<Scalar> column = Find("", name);
-  if (!column) FailUnknown("", name);
-  return std::move(*column);
+  if (std::optional<Scalar> column = Find("", name)) return std::move(*column);
+  if (name == "grouping__id") return {.kind = Scalar::Kind::kAggregate, .type = {TypeKind::kBigInt}, .name = name};
+  FailUnknown("", name);
 }
 
 Scalar Scope::Field(const Expression& expression) const {
   const Expression& owner = expression.arguments[0];
   if (owner.kind == Expression::Kind::kName) {
     if (std::optional<Scalar> column = Find(owner.text, expression.text)) return std::move(*column);
-    if (!columns_.contains(owner.text) && HasTable(owner.text)) FailUnknown(owner.text, expression.text);
+    if (!by_name_.contains(owner.text) && HasTable(owner.text)) FailUnknown(owner.text, expression.text);
+  }
+  // database.table.column
+  if (owner.kind == Expression::Kind::kField && owner.arguments[0].kind == Expression::Kind::kName) {
+    const std::string& first = owner.arguments[0].text;
+    if (!by_name_.contains(first) && !HasTable(first) && !aliases_.contains(first) && HasTable(owner.text)) {
+      if (std::optional<Scalar> column = FindHere(owner.text, expression.text)) return std::move(*column);
+    }
   }
   return BindField(Analyze(owner), expression.text);
 }
 
-Scalar Scope::FunctionCall(const Expression& expression) const {
-  if (expression.text == "sample") Fail("sample() must be the only item of its select list");
-  if (expression.text == "exact") return Exact(expression);
+Call Scope::CallOf(const Expression& expression) const {
   Call call = {.name = expression.text, .distinct = expression.distinct, .circumstances = circumstances_};
-  for (const Expression& argument : expression.arguments) call.arguments.push_back(Analyze(argument));
+  for (const Expression& argument : expression.arguments) {
+    if (argument.kind != Expression::Kind::kStar) {
+      call.arguments.push_back(Analyze(argument));
+    } else {
+      for (const NamedColumn& column : Star(argument)) call.arguments.push_back(column.Ref());
+    }
+  }
   if (expression.window) call.window = Window(*expression.window);
-  return Bind(std::move(call));
+  return call;
+}
+
+Scalar Scope::FunctionCall(const Expression& expression) const {
+  const std::string& name = expression.text;
+  if (extras.macros != nullptr && extras.macros->Has(name)) return extras.macros->Expand(CallOf(expression));
+  if (name == "sample") Fail("sample() must be the only item of its select list");
+  if (name == "exact") return Exact(expression);
+  if (IsTableFunction(expression))
+    Fail("{} makes rows, so it stands alone in a select list, or in a LATERAL VIEW", name);
+  return Bind(CallOf(expression));
 }
 
 // exact(CAST(...) or function(input, ...) [, 'column' [, 'problem']])
@@ -121,19 +178,19 @@ Scalar Scope::Exact(const Expression& expression) const {
       !std::ranges::all_of(arguments.subspan(1), is_text)) {
     Fail("exact takes a CAST or a call, and then perhaps a name and a reason in quotes");
   }
-  if (!reporter_) Fail("exact stands only in a select list or in WHERE");
+  if (!extras.reporter) Fail("exact stands only in a select list or in WHERE");
   const Expression& inner = arguments[0];
   Scalar input = AnalyzeRowWise(inner.arguments[0], "exact");
-  OnBadValue on_bad = reporter_(arguments.size() > 1 ? arguments[1].text : ToText(input));
+  OnBadValue on_bad = extras.reporter(arguments.size() > 1 ? arguments[1].text : ToText(input));
   if (inner.kind == Expression::Kind::kCast && CanConvert(input.type, inner.type)) {
-    return ExactCast(std::move(input), inner.type, origin_, std::move(on_bad));
+    return ExactCast(std::move(input), inner.type, extras.origin, std::move(on_bad));
   }
   const std::string problem = arguments.size() > 2 ? arguments[2].text : "is not a value that " + inner.text + " takes";
   if (inner.kind != Expression::Kind::kCall) return Analyze(inner);
   Call call = {.name = inner.text, .arguments = Arguments(Repeat(input)), .circumstances = circumstances_};
   for (const Expression& argument : std::span(inner.arguments).subspan(1))
     call.arguments.push_back(AnalyzeRowWise(argument, "exact"));
-  return ExactResult(Bind(std::move(call)), std::move(input), origin_, problem, std::move(on_bad));
+  return ExactResult(Bind(std::move(call)), std::move(input), extras.origin, problem, std::move(on_bad));
 }
 
 std::shared_ptr<const WindowSpec> Scope::Window(const hiveql::Window& window) const {
@@ -141,12 +198,7 @@ std::shared_ptr<const WindowSpec> Scope::Window(const hiveql::Window& window) co
   for (const Expression& key : window.partition_by) spec->partition_by.push_back(Analyze(key));
   for (const hiveql::SortKey& key : window.order_by)
     spec->order_by.push_back({Analyze(key.expression), key.descending, key.nulls_first});
-  if (!window.frame) return spec;
-  spec->frame = {window.frame->rows, window.frame->start, window.frame->end};
-  const bool by_value = !spec->frame.rows && (spec->frame.start.value_or(0) != 0 || spec->frame.end.value_or(0) != 0);
-  if (by_value && (spec->order_by.size() != 1 || !spec->order_by[0].value.type.IsNumeric())) {
-    Fail("RANGE with a distance needs ORDER BY of one number");
-  }
+  if (window.frame) spec->frame = {window.frame->rows, window.frame->start, window.frame->end};
   return spec;
 }
 

@@ -23,15 +23,32 @@ decltype(auto) At(hiveql::Position position, Action&& action) {
   }
 }
 
+// Whether it is one of the functions that the analyser itself serves, and that no family lists.
+bool IsOfAnalyzer(std::string_view function);
+
+class Macros;
+
 // The names that an expression may use.
 class Scope {
  public:
   // Gives the listener for the bad values of exact(..., column).
   using Reporter = std::function<OnBadValue(const std::string& column)>;
 
-  // exact() needs a `reporter`, and the rows' `origin`.
-  explicit Scope(const Circumstances* circumstances, std::span<const NamedColumn> columns = {},
-                 Reporter reporter = nullptr, Scalar origin = {});
+  // A column of the enclosing query, if it has one of that name. The qualifier may be empty.
+  using Outer = std::function<std::optional<Scalar>(const std::string& qualifier, const std::string& name)>;
+
+  // What an expression may use besides columns and functions. Each may be missing.
+  struct Extras {
+    Macros* macros = nullptr;
+    Reporter reporter;  // exact() needs it, and the rows' origin
+    Scalar origin;
+    std::function<Scalar(const hiveql::Expression& subquery, const Scope& scope)> subquery;
+    Outer outer;
+  };
+
+  explicit Scope(const Circumstances* circumstances, std::span<const NamedColumn> columns = {});
+
+  Extras extras;
 
   // Lets `name` stand for an item of the select list. It hides a column of that name only if `hides_columns`.
   void AddAlias(const std::string& name, Scalar value, bool hides_columns);
@@ -42,21 +59,31 @@ class Scope {
   // For a `clause` that allows neither.
   Scalar AnalyzeRowWise(const hiveql::Expression& expression, std::string_view clause) const;
 
- private:
+  // The call of a table function, as Function::Kind::kTable binds it.
+  Scalar AnalyzeTableFunction(const hiveql::Expression& call) const;
+  bool IsTableFunction(const hiveql::Expression& expression) const;
+
+  // The columns that * or t.* stands for.
+  std::vector<NamedColumn> Star(const hiveql::Expression& star) const;
+
+  // Here, or else in an enclosing query.
   std::optional<Scalar> Find(const std::string& qualifier, const std::string& name) const;
+
+ private:
+  std::optional<Scalar> FindHere(const std::string& qualifier, const std::string& name) const;
   bool HasTable(const std::string& qualifier) const;
   [[noreturn]] void FailUnknown(const std::string& qualifier, const std::string& name) const;
   Scalar Name(const std::string& name) const;
   Scalar Field(const hiveql::Expression& expression) const;
   Scalar FunctionCall(const hiveql::Expression& expression) const;
+  Call CallOf(const hiveql::Expression& expression) const;
   Scalar Exact(const hiveql::Expression& expression) const;
   std::shared_ptr<const WindowSpec> Window(const hiveql::Window& window) const;
 
   const Circumstances* circumstances_;
-  std::multimap<std::string, NamedColumn> columns_;
+  std::vector<NamedColumn> columns_;
+  std::multimap<std::string, size_t> by_name_;
   std::map<std::string, Scalar> aliases_;
-  Reporter reporter_;
-  Scalar origin_;
 };
 
 }  // namespace forager::engine

@@ -25,6 +25,10 @@ namespace {
     case duckdb::ExceptionType::OUT_OF_RANGE:
     case duckdb::ExceptionType::CONVERSION:
       Fail("a sum or a window's range is too large for its type; CAST its argument to DOUBLE");
+    case duckdb::ExceptionType::INVALID_INPUT:
+      if (error.RawMessage().starts_with("More than one row"))
+        Fail("a subquery that stands for one value gave several rows; aggregate them, or use IN");
+      [[fallthrough]];
     default:
       throw std::logic_error(error.RawMessage());
   }

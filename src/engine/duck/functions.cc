@@ -1,5 +1,6 @@
 #include "engine/duck/functions.h"
 
+#include <duckdb/function/aggregate_function.hpp>
 #include <duckdb/function/copy_function.hpp>
 #include <duckdb/function/scalar_function.hpp>
 #include <duckdb/function/table_function.hpp>
@@ -9,6 +10,7 @@
 #include <duckdb/planner/expression/bound_function_expression.hpp>
 
 #include "engine/duck/handles.h"
+#include "engine/plan/aggregator.h"
 #include "types/vectors.h"
 
 namespace forager::engine::duck {
@@ -88,7 +90,8 @@ duckdb::TableFunction ScanFunction() {
   return scan;
 }
 
-unique_ptr<FunctionData> BindCall(ClientContext&, duckdb::ScalarFunction& function,
+template <typename Function>
+unique_ptr<FunctionData> BindCall(ClientContext&, Function& function,
                                   duckdb::vector<unique_ptr<duckdb::Expression>>& arguments) {
   auto bound = BindPointer<CallHandle>(arguments[0]->Cast<duckdb::BoundConstantExpression>().value);
   function.SetReturnType(MemoryType(bound->handle.call.type));
@@ -107,11 +110,80 @@ void Call(DataChunk& input, duckdb::ExpressionState& state, Vector& result) {
 }
 
 duckdb::ScalarFunction CallFunction() {
-  duckdb::ScalarFunction call("hive_call", {LogicalType::UBIGINT}, LogicalType::ANY, Call, BindCall);
+  duckdb::ScalarFunction call("hive_call", {LogicalType::UBIGINT}, LogicalType::ANY, Call,
+                              BindCall<duckdb::ScalarFunction>);
   call.varargs = LogicalType::ANY;
   call.SetNullHandling(duckdb::FunctionNullHandling::SPECIAL_HANDLING);
   call.SetFallible();
   return call;
+}
+
+// A group's state is a pointer, which is null until a row comes.
+Accumulator*& StateAt(Vector& states, size_t index) {
+  const bool shared = states.GetVectorType() == duckdb::VectorType::CONSTANT_VECTOR;
+  return *Elements<Accumulator**>(states)[shared ? 0 : index];
+}
+
+void FlattenStates(Vector& states, size_t count) {
+  if (states.GetVectorType() != duckdb::VectorType::CONSTANT_VECTOR) states.Flatten(count);
+}
+
+// Calls work(accumulator, index) for each of `count` states that is `wanted`.
+template <typename Wanted, typename Work>
+void ForEachState(duckdb::AggregateInputData& data, Vector& states, size_t count, Wanted wanted, Work work) {
+  const auto& handle = HandleOf<CallHandle>(*data.bind_data);
+  FlattenStates(states, count);
+  handle.owner.Guard([&] {
+    for (size_t i = 0; i < count; ++i) {
+      if (!wanted(i)) continue;
+      Accumulator*& state = StateAt(states, i);
+      if (state == nullptr) state = handle.call.aggregator->start().release();
+      work(*state, i);
+    }
+  });
+}
+
+void Accumulate(Vector inputs[], duckdb::AggregateInputData& data, idx_t input_count, Vector& states, idx_t count) {
+  // Other aggregates share the inputs, so these are flattened through references of our own.
+  std::vector<Vector> arguments;
+  for (size_t i = 1; i < input_count; ++i) FlattenDeeply(arguments.emplace_back(inputs[i]), count);
+  const auto present = [&](size_t row) {
+    return std::ranges::none_of(arguments, [row](Vector& argument) { return IsNull(argument, row); });
+  };
+  ForEachState(data, states, count, present, [&](Accumulator& state, size_t row) { state.Add(arguments, row); });
+}
+
+void Combine(Vector& sources, Vector& targets, duckdb::AggregateInputData& data, idx_t count) {
+  FlattenStates(sources, count);
+  ForEachState(
+      data, targets, count, [&](size_t i) { return StateAt(sources, i) != nullptr; },
+      [&](Accumulator& target, size_t i) { target.Merge(*StateAt(sources, i)); });
+}
+
+void Finish(Vector& states, duckdb::AggregateInputData& data, Vector& result, idx_t count, idx_t offset) {
+  ForEachState(
+      data, states, count, [](size_t) { return true; },
+      [&](Accumulator& state, size_t i) {
+        duckdb::FlatVector::Validity(result).SetValid(offset + i);
+        state.Finish(result, offset + i);
+      });
+}
+
+void Destroy(Vector& states, duckdb::AggregateInputData&, idx_t count) {
+  FlattenStates(states, count);
+  for (size_t i = 0; i < count; ++i) delete std::exchange(StateAt(states, i), nullptr);
+}
+
+duckdb::AggregateFunction AggregateFunction() {
+  using Function = duckdb::AggregateFunction;
+  Function aggregate(
+      "hive_aggregate", {LogicalType::UBIGINT}, LogicalType::ANY,
+      [](const Function&) -> idx_t { return sizeof(void*); },
+      [](const Function&, duckdb::data_ptr_t state) { *reinterpret_cast<Accumulator**>(state) = nullptr; }, Accumulate,
+      Combine, Finish, duckdb::FunctionNullHandling::SPECIAL_HANDLING, nullptr, BindCall<Function>, Destroy);
+  aggregate.varargs = LogicalType::ANY;
+  aggregate.order_dependent = duckdb::AggregateOrderDependent::NOT_ORDER_DEPENDENT;
+  return aggregate;
 }
 
 void Consume(duckdb::ExecutionContext&, FunctionData& data, duckdb::GlobalFunctionData&, duckdb::LocalFunctionData&,
@@ -147,6 +219,7 @@ void RegisterFunctions(duckdb::DatabaseInstance& database) {
   duckdb::ExtensionLoader loader(database, "forager");
   loader.RegisterFunction(ScanFunction());
   loader.RegisterFunction(CallFunction());
+  loader.RegisterFunction(AggregateFunction());
   loader.RegisterFunction(SinkFunction());
 }
 

@@ -6,7 +6,7 @@ class DatabaseInstance;
 
 namespace forager::engine::duck {
 
-// Adds the three functions of duck/handles.h.
+// Adds the functions of duck/handles.h.
 void RegisterFunctions(duckdb::DatabaseInstance& database);
 
 }  // namespace forager::engine::duck

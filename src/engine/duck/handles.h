@@ -3,6 +3,7 @@
 //
 //   hive_scan(ScanHandle)                the table function behind every scan
 //   hive_call(CallHandle, arguments...)  the scalar function behind every kernel
+//   hive_aggregate(CallHandle, ...)      the aggregate function behind every aggregator
 //   FORMAT hive_sink, HANDLE Handles     the COPY function behind every result
 #pragma once
 

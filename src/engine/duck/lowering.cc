@@ -65,7 +65,7 @@ class Lowering {
       case Scalar::Kind::kLiteral:
         return Fixed(ValueOf(scalar));
       case Scalar::Kind::kKernel:
-        return Call(scalar);
+        return make_uniq<duckdb::FunctionExpression>("hive_call", Arguments(scalar));
       case Scalar::Kind::kOperator:
         return Operation(scalar);
       default:
@@ -74,11 +74,15 @@ class Lowering {
     }
   }
 
-  Expression Call(const Scalar& call) {
+  // Those of a function of ours start with its handle.
+  Expressions Arguments(const Scalar& call) {
     Expressions arguments = LowerAll(std::span(call.arguments).first(call.arguments.size() - call.constant_arguments));
-    arguments.insert(arguments.begin(), Fixed(Pointer(&handles_.calls.emplace_back(handles_, call))));
-    return make_uniq<duckdb::FunctionExpression>("hive_call", std::move(arguments));
+    if (call.kernel || call.aggregator)
+      arguments.insert(arguments.begin(), Fixed(Pointer(&handles_.calls.emplace_back(handles_, call))));
+    return arguments;
   }
+
+  static std::string NameOf(const Scalar& call) { return call.aggregator ? "hive_aggregate" : call.name; }
 
   Expression Operation(const Scalar& operation) {
     static const std::map<std::string_view, ExpressionType> kTypes = {
@@ -117,7 +121,9 @@ class Lowering {
   }
 
   Expression Aggregate(const Scalar& call) {
-    auto aggregate = make_uniq<duckdb::FunctionExpression>(call.name, LowerAll(call.arguments));
+    if (call.name == "grouping__id")
+      return make_uniq<duckdb::OperatorExpression>(ExpressionType::GROUPING_FUNCTION, Arguments(call));
+    auto aggregate = make_uniq<duckdb::FunctionExpression>(NameOf(call), Arguments(call));
     aggregate->distinct = call.distinct;
     return aggregate;
   }
@@ -140,10 +146,11 @@ class Lowering {
   }
 
   Expression Window(const Scalar& call) {
-    std::string name = call.name;
+    std::string name = NameOf(call);
     auto window =
         make_uniq<duckdb::WindowExpression>(duckdb::WindowExpression::WindowToExpressionType(name), "", "", name);
-    window->children = LowerAll(call.arguments);
+    window->children = Arguments(call);
+    window->ignore_nulls = call.window->skips_nulls;
     if (name == "lag" || name == "lead") {
       if (window->children.size() > 1) window->offset_expr = std::move(window->children[1]);
       if (window->children.size() > 2) window->default_expr = std::move(window->children[2]);
@@ -198,8 +205,12 @@ class Lowering {
         return Groups(step);
       case Step::Kind::kJoin:
         return Join(step);
-      case Step::Kind::kUnion:
-        return Union(step);
+      case Step::Kind::kSet:
+        return Set(step);
+      case Step::Kind::kExpand:
+        return Expand(step);
+      case Step::Kind::kSubquery:
+        return WithSubquery(step);
       default:
         return OverInput(step);
     }
@@ -241,7 +252,9 @@ class Lowering {
       keys.insert(keys.size());
       select->groups.group_expressions.push_back(Number(select->select_list.size()));
     }
-    if (!keys.empty()) select->groups.grouping_sets.push_back(std::move(keys));
+    for (const std::set<size_t>& set : step.grouping_sets)
+      select->groups.grouping_sets.emplace_back(set.begin(), set.end());
+    if (step.grouping_sets.empty() && !keys.empty()) select->groups.grouping_sets.push_back(std::move(keys));
     return Subquery(std::move(select));
   }
 
@@ -257,10 +270,13 @@ class Lowering {
     return Subquery(AllOf(std::move(join)));
   }
 
-  From Union(const Step& step) {
+  From Set(const Step& step) {
+    using duckdb::SetOperationType;
+    static constexpr std::array kTypes = {SetOperationType::UNION, SetOperationType::INTERSECT,
+                                          SetOperationType::EXCEPT};
     auto all = make_uniq<duckdb::SetOperationNode>();
-    all->setop_type = duckdb::SetOperationType::UNION;
-    all->setop_all = true;
+    all->setop_type = kTypes.at(static_cast<size_t>(step.set));
+    all->setop_all = !step.distinct;
     for (size_t i = 0; i < step.inputs.size(); ++i) {
       auto select = make_uniq<duckdb::SelectNode>();
       select->from_table = Input(step.inputs[i]);
@@ -268,6 +284,38 @@ class Lowering {
       all->children.push_back(std::move(select));
     }
     return Subquery(std::move(all));
+  }
+
+  From Expand(const Step& step) {
+    Select select = AllOf(Input(step.inputs[0]));
+    for (const Output& output : step.outputs) {
+      select->select_list.push_back(make_uniq<duckdb::FunctionExpression>("unnest", LowerAll({&output.value, 1})));
+      select->select_list.back()->SetAlias(ColumnName(output.id));
+    }
+    return Subquery(std::move(select));
+  }
+
+  From WithSubquery(const Step& step) {
+    const Output& output = step.outputs[0];
+    Select select = AllOf(Input(step.inputs[0]));
+    Select inner = AllOf(Input(step.inputs[1]));
+    auto test = make_uniq<duckdb::SubqueryExpression>();
+    test->subquery_type = duckdb::SubqueryType::SCALAR;
+    if (output.value.name == "exists") {
+      test->subquery_type = duckdb::SubqueryType::EXISTS;
+    } else {
+      inner->select_list[0] = Lower(output.value.arguments.back());
+    }
+    if (output.value.name == "in") {
+      test->subquery_type = duckdb::SubqueryType::ANY;
+      test->comparison_type = ExpressionType::COMPARE_EQUAL;
+      test->child = Lower(output.value.arguments[0]);
+    }
+    test->subquery = make_uniq<duckdb::SelectStatement>();
+    test->subquery->node = std::move(inner);
+    test->SetAlias(ColumnName(output.id));
+    select->select_list.push_back(std::move(test));
+    return Subquery(std::move(select));
   }
 
   // A step that passes on its input's columns.

@@ -1,5 +1,7 @@
 #include "engine/execution/execution.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <array>
 
@@ -47,6 +49,18 @@ std::string PrintRow(const Relation& relation, DataChunk& rows, size_t row) {
   return values;
 }
 
+// As in Hive, at least as much as was asked for.
+void KeepFirstSplits(const hiveql::Sample& sample, connectors::ScanPlan& plan) {
+  double all = 0;
+  for (const auto& split : plan.splits) all += static_cast<double>(split->Weight());
+  double wanted = sample.kind == hiveql::Sample::Kind::kPercent ? all * sample.amount / 100 : sample.amount;
+  if (wanted >= all) return;
+  size_t kept = 0;
+  while (kept < plan.splits.size() && wanted > 0) wanted -= static_cast<double>(plan.splits[kept++]->Weight());
+  plan.splits.resize(kept);
+  plan.verify = nullptr;
+}
+
 uint64_t CountValuesRows(const Step& step) {
   uint64_t count = step.kind == Step::Kind::kValues ? step.rows.size() : 0;
   for (const Step& input : step.inputs) count += CountValuesRows(input);
@@ -62,16 +76,18 @@ auto Total(const Items& items, Count count) {
 
 }  // namespace
 
-Execution::Execution(const Environment& environment, bool stores)
+Execution::Execution(const Environment& environment, Ledger& ledger)
     : environment_(environment),
-      stores_(stores),
-      bad_values_(environment.context.settings, origins_, stores),
-      read_rate_(environment.context.settings, "forager.read") {}
+      stores_(ledger.stores),
+      origins_(ledger.origins),
+      bad_values_(ledger.bad_values),
+      read_rate_(ledger.read_rate) {}
 
 void Execution::Prepare(Relation relation) {
   relation_ = std::move(relation);
-  if (bad_values_.SkipsRows() && !relation_.origin)
-    Fail("forager.bad.values=skip cannot serve a join or an aggregate; set it to null");
+  const auto expands = [](const Step& step) { return step.kind == Step::Kind::kExpand; };
+  if (bad_values_.SkipsRows() && (!relation_.origin || AnyStep(relation_.step, expands)))
+    Fail("forager.bad.values=skip cannot serve a join, an aggregate or a table function; set it to null");
   PushDown(relation_);
   for (const NamedColumn& column : relation_.columns) columns_.push_back(column.Ref());
   if (relation_.origin) columns_.push_back(relation_.Origin());
@@ -104,6 +120,7 @@ void Execution::PlanScans(Step& step) {
     step.conditions = conditions;
     return PlanScans(step);
   }
+  if (step.sample) KeepFirstSplits(*step.sample, plan);
   plan.explanation.insert(plan.explanation.begin(), explanation.begin(), explanation.end());
   plan.explanation.push_back("read in " + Counted(plan.splits.size(), "split"));
   scans_.emplace_back(step, std::move(plan), origins_, bad_values_, read_rate_);
@@ -233,64 +250,54 @@ Execution::Manifests Execution::RunAsOneQuery(connectors::Sink& sink) {
   return writers.Finish();
 }
 
-Execution::Manifests Execution::ReadAndWrite(connectors::Sink& sink) {
-  const Ticker ticker([this] {
-    const double all = static_cast<double>(std::max<uint64_t>(Total(scans_, &TableScan::TotalWeight), 1));
-    environment_.console.Progress("reading", Total(scans_, &TableScan::WeightRead) / all,
-                                  Total(scans_, &TableScan::RowsRead));
-  });
-  const auto count = [this] {
-    environment_.outcome.read = Total(scans_, &TableScan::RowsRead) + CountValuesRows(relation_.step);
-    environment_.outcome.skipped = Total(scans_, &TableScan::RowsSkipped);
-    environment_.outcome.dirty = bad_values_.DirtyRows();
-  };
-  try {
-    Manifests manifests = RunsAsTasks() ? RunTasks(sink) : RunAsOneQuery(sink);
-    count();
-    return manifests;
-  } catch (...) {
-    count();
-    throw;
+void Execution::Read(connectors::Sink& sink) {
+  {
+    const Ticker ticker([this] {
+      const double all = static_cast<double>(std::max<uint64_t>(Total(scans_, &TableScan::TotalWeight), 1));
+      environment_.console.Progress("reading", Total(scans_, &TableScan::WeightRead) / all,
+                                    Total(scans_, &TableScan::RowsRead));
+    });
+    const absl::Cleanup count = [this] {
+      environment_.outcome.read += Total(scans_, &TableScan::RowsRead) + CountValuesRows(relation_.step);
+      environment_.outcome.skipped += Total(scans_, &TableScan::RowsSkipped);
+      environment_.outcome.dirty = bad_values_.DirtyRows();
+    };
+    manifests_ = RunsAsTasks() ? RunTasks(sink) : RunAsOneQuery(sink);
+  }
+  for (const TableScan& scan : scans_) {
+    scan.Verify();
+    if (const std::optional<std::string> remark = scan.Remark()) environment_.context.note(*remark);
   }
 }
 
-void Execution::RunFinishingTasks(connectors::Sink& sink, Manifests& manifests) {
+void Execution::Finish(connectors::Sink& sink) {
   const std::vector<connectors::Task> tasks = sink.PlanFinish();
   if (tasks.empty()) return;
-  const size_t first = manifests.size();
-  manifests.resize(first + tasks.size());
+  const size_t first = manifests_.size();
+  manifests_.resize(first + tasks.size());
   std::atomic<size_t> done = 0;
   const Ticker ticker([&] {
     environment_.console.Progress("writing", static_cast<double>(done) / static_cast<double>(tasks.size()),
                                   environment_.outcome.read);
   });
   ParallelFor(tasks.size(), Threads("forager.write.threads"), [&](size_t task) {
-    manifests[first + task] = tasks[task]();
+    manifests_[first + task] = tasks[task]();
     ++done;
   });
 }
 
-void Execution::Run(connectors::Sink& sink) {
-  Outcome& outcome = environment_.outcome;
-  Manifests manifests = ReadAndWrite(sink);
-  for (const TableScan& scan : scans_) {
-    scan.Verify();
-    if (const std::optional<std::string> remark = scan.Remark()) environment_.context.note(*remark);
-  }
-  bad_values_.Finish(outcome);
-  RunFinishingTasks(sink, manifests);
-
-  const uint64_t written = Total(manifests, &connectors::Manifest::written);
-  const uint64_t merged = Total(manifests, &connectors::Manifest::merged);
+void Execution::Commit(connectors::Sink& sink, Outcome& outcome) {
+  const uint64_t written = Total(manifests_, &connectors::Manifest::written);
+  const uint64_t merged = Total(manifests_, &connectors::Manifest::merged);
   if (written + merged != rows_delivered_) {
     throw std::logic_error(
         fmt::format("{} rows went to the sink, which accounts for {}", rows_delivered_.load(), written + merged));
   }
-  sink.Commit(manifests);
-  outcome.written = written;
-  outcome.merged = merged;
-  outcome.nulls = Total(manifests, &connectors::Manifest::nulls);
-  for (const connectors::Manifest& manifest : manifests) {
+  sink.Commit(manifests_);
+  outcome.written += written;
+  outcome.merged += merged;
+  outcome.nulls += Total(manifests_, &connectors::Manifest::nulls);
+  for (const connectors::Manifest& manifest : manifests_) {
     outcome.files += manifest.files.size();
     outcome.bytes += Total(manifest.files, &connectors::Manifest::File::bytes);
   }

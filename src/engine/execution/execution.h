@@ -10,16 +10,25 @@
 
 namespace forager::engine {
 
-// Moves one statement's rows from its scans to a sink, and accounts for each.
+// What the executions of one statement share.
+struct Ledger {
+  // `stores` tells a statement that writes rows from one that shows them.
+  Ledger(const Settings& settings, bool stores)
+      : stores(stores), bad_values(settings, origins, stores), read_rate(settings, "forager.read") {}
+
+  bool stores;
+  Origins origins;
+  BadValueLog bad_values;
+  RateCap read_rate;
+};
+
+// Moves one query's rows from its scans to a sink, and accounts for each.
 //
 // A plan that only scans, filters and projects is cut into tasks: runs of splits, each with its own query, writer and
 // manifest. Any other plan is one query on all threads.
 class Execution {
  public:
-  // `stores` tells a statement that writes rows from one that shows them.
-  Execution(const Environment& environment, bool stores);
-
-  BadValueLog& BadValues() { return bad_values_; }
+  Execution(const Environment& environment, Ledger& ledger);
 
   // Pushes down what it can, and plans the scans.
   void Prepare(Relation relation);
@@ -31,8 +40,10 @@ class Execution {
   bool Sorted() const { return IsSorted(relation_.step); }
   uint64_t SinkMemory() const;
 
-  // Runs the query and the sink's finishing tasks, and commits.
-  void Run(connectors::Sink& sink);
+  // The steps of a run, in their order. Only the last two change the sink's target.
+  void Read(connectors::Sink& sink);
+  void Finish(connectors::Sink& sink);
+  void Commit(connectors::Sink& sink, Outcome& outcome);
 
  private:
   using Manifests = std::vector<connectors::Manifest>;
@@ -46,19 +57,18 @@ class Execution {
   size_t Threads(std::string_view cap) const;
   Manifests RunTasks(connectors::Sink& sink);
   Manifests RunAsOneQuery(connectors::Sink& sink);
-  Manifests ReadAndWrite(connectors::Sink& sink);
-  void RunFinishingTasks(connectors::Sink& sink, Manifests& manifests);
 
   const Environment& environment_;
   bool stores_;
-  Origins origins_;
-  BadValueLog bad_values_;
-  RateCap read_rate_;
+  Origins& origins_;
+  BadValueLog& bad_values_;
+  RateCap& read_rate_;
   Relation relation_;
   std::vector<Scalar> columns_;  // the result's, then the origin if there is one
   std::deque<TableScan> scans_;
   std::vector<size_t> task_ends_;  // the split after each task's last
   std::atomic<uint64_t> rows_delivered_ = 0;
+  Manifests manifests_;
 };
 
 }  // namespace forager::engine

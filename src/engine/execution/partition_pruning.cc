@@ -38,7 +38,8 @@ std::vector<Partition> PrunePartitions(Step& scan, std::vector<Partition> partit
     partition_columns.insert(scan.outputs[i].id);
   }
   for (Scalar& condition : std::exchange(scan.conditions, {})) {
-    (UsesOnly(condition, partition_columns) ? list : scan).conditions.push_back(std::move(condition));
+    (UsesOnly(condition, partition_columns) && !IsVolatile(condition) ? list : scan)
+        .conditions.push_back(std::move(condition));
   }
   if (list.conditions.empty()) return partitions;
 

@@ -46,7 +46,13 @@ std::span<const Function> UnionFunctions();
 std::span<const Function> SessionFunctions();
 
 // Aggregates and windows
-std::span<const Function> AggregateFunctions();
+std::span<const Function> TotalFunctions();
+std::span<const Function> CollectFunctions();
+std::span<const Function> StatisticFunctions();
+std::span<const Function> DistributionFunctions();
+std::span<const Function> WordRunFunctions();
+std::span<const Function> WindowFunctions();
+std::span<const Function> TableFunctions();
 
 // HBase's bytes
 std::span<const Function> HBaseFunctions();
@@ -85,7 +91,13 @@ std::span<const Family> Families() {
 
       {"The session", SessionFunctions()},
 
-      {"Aggregates and windows", AggregateFunctions()},
+      {"Aggregates", TotalFunctions()},
+      {"Aggregates", CollectFunctions()},
+      {"Aggregates", StatisticFunctions()},
+      {"Aggregates", DistributionFunctions()},
+      {"Aggregates", WordRunFunctions()},
+      {"Windows", WindowFunctions()},
+      {"Table functions", TableFunctions()},
 
       {"HBase's bytes", HBaseFunctions()},
   };

@@ -26,7 +26,6 @@ struct Call {
   bool distinct = false;
   std::shared_ptr<const WindowSpec> window;
   const Circumstances* circumstances = nullptr;  // of every call that a user wrote
-  Scalar origin;                                 // of the rows that an aggregate takes, or NULL
 };
 
 struct Function {

@@ -19,8 +19,8 @@ std::string Listed(const Items& items, std::string_view separator, Describe desc
 }
 
 std::string OrderHeadline(const Step& step) {
-  std::string keys =
-      Listed(step.order, ", ", [](const SortKey& key) { return ToText(key.value) + (key.descending ? " desc" : ""); });
+  std::string keys = Listed(std::span(step.order).first(step.order.size() - step.ties), ", ",
+                            [](const SortKey& key) { return ToText(key.value) + (key.descending ? " desc" : ""); });
   if (!keys.empty()) keys = "sort by " + keys + (step.limit ? ", " : "");
   if (step.limit)
     keys +=
@@ -30,6 +30,7 @@ std::string OrderHeadline(const Step& step) {
 
 std::string Headline(const Step& step) {
   static constexpr std::array kJoins = {"inner", "left", "right", "full", "left semi"};
+  static constexpr std::array kSets = {"union", "intersect", "except"};
   const std::string outputs = Listed(step.outputs, ", ", [](const Output& output) { return ToText(output.value); });
   const std::string conditions = Listed(step.conditions, " and ", ToText);
   const auto with_conditions = [&](std::string_view word) {
@@ -45,11 +46,16 @@ std::string Headline(const Step& step) {
     case Step::Kind::kCompute:
       return "compute " + outputs;
     case Step::Kind::kAggregate:
-      return "aggregate " + outputs;
+      return "aggregate " + outputs +
+             (step.grouping_sets.empty() ? "" : " in " + Counted(step.grouping_sets.size(), "grouping set"));
     case Step::Kind::kJoin:
       return fmt::format("{} join{}", kJoins.at(static_cast<size_t>(step.join)), with_conditions("on"));
-    case Step::Kind::kUnion:
-      return "union all";
+    case Step::Kind::kSet:
+      return fmt::format("{}{}", kSets.at(static_cast<size_t>(step.set)), step.distinct ? "" : " all");
+    case Step::Kind::kExpand:
+      return "expand " + outputs;
+    case Step::Kind::kSubquery:
+      return "subquery " + outputs;
     case Step::Kind::kOrder:
       return OrderHeadline(step);
   }
@@ -58,7 +64,7 @@ std::string Headline(const Step& step) {
 
 bool WorksRowByRow(const Step& step) {
   const auto is_window = [](const Output& output) { return output.value.kind == Scalar::Kind::kWindow; };
-  return step.kind == Step::Kind::kFilter ||
+  return step.kind == Step::Kind::kFilter || step.kind == Step::Kind::kExpand ||
          (step.kind == Step::Kind::kCompute && std::ranges::none_of(step.outputs, is_window));
 }
 
@@ -78,6 +84,18 @@ std::vector<Column> Relation::Schema() const {
 void Stack(Step& step, Step above) {
   above.inputs.push_back(std::move(step));
   step = std::move(above);
+}
+
+bool AnyStep(const Step& step, const std::function<bool(const Step&)>& test) {
+  return test(step) || std::ranges::any_of(step.inputs, [&](const Step& input) { return AnyStep(input, test); });
+}
+
+bool IsVolatile(const Step& step) {
+  const auto any = [](const std::vector<Scalar>& all) {
+    return std::ranges::any_of(all, [](const Scalar& scalar) { return IsVolatile(scalar); });
+  };
+  return any(step.conditions) || std::ranges::any_of(step.rows, any) ||
+         std::ranges::any_of(step.outputs, [](const Output& output) { return IsVolatile(output.value); });
 }
 
 Step* StreamedScan(Step& step) {

@@ -29,7 +29,10 @@ struct Step {
     kCompute,    // the input's columns, and `outputs`, which may be window functions
     kAggregate,  // `outputs` alone: the aggregates, grouped by the others
     kJoin,       // the columns of both inputs, matched by `conditions`
-    kUnion,      // `outputs`, from each input's columns in `rows`
+    kSet,        // `outputs`, from each input's columns in `rows`, combined by `set`
+    kExpand,     // each of the input's rows once for each item in the lists that `outputs` give, with those items
+    kSubquery,   // the first input's columns, and one output: the operator exists, in (x, column) or value (column)
+                 // over the second input, whose filters may use the first's columns
     kOrder,      // the input's rows, sorted by `order` and cut by `offset` and `limit`
   };
 
@@ -45,9 +48,18 @@ struct Step {
   int64_t first_origin = kFirstValuesOrigin;  // of `rows`
   bool serial = false;                        // the scan gives its rows in source order, on one thread
 
+  std::optional<hiveql::Sample> sample;  // the scan reads only its first splits, up to this share or size
+
+  // Of an aggregate, as indexes of `outputs`. Its aggregate grouping__id has a bit for each key that a set leaves out.
+  std::vector<std::set<size_t>> grouping_sets;
+
+  hiveql::SetOperation::Kind set = hiveql::SetOperation::Kind::kUnion;
+  bool distinct = false;  // for INTERSECT and EXCEPT
+
   hiveql::JoinKind join = hiveql::JoinKind::kInner;
 
   std::vector<SortKey> order;
+  size_t ties = 0;  // the last keys of `order`, which only break ties
   uint64_t offset = 0;
   std::optional<uint64_t> limit;  // on a scan: the most rows that are wanted of it
 };
@@ -58,6 +70,7 @@ struct NamedColumn {
   std::string name;
   Type type;
   ColumnId id = 0;
+  bool hidden = false;  // found only with its qualifier, as the columns of USING are
 
   Scalar Ref() const { return ColumnRef(id, type, name); }
 };
@@ -66,6 +79,9 @@ struct Relation {
   Step step;
   std::vector<NamedColumn> columns;
   std::optional<ColumnId> origin;
+  // The order in which the rows come, in name: it breaks ties, so that no result depends on the threads.
+  std::vector<SortKey> sequence;
+  bool shows_sequence = false;  // Hive gives the rows in that order, as it does after GROUP BY
 
   // The origin column, or NULL.
   Scalar Origin() const;
@@ -74,6 +90,12 @@ struct Relation {
 
 // Puts `above` on top of `step`.
 void Stack(Step& step, Step above);
+
+// Whether `test` holds for `step` or any below it.
+bool AnyStep(const Step& step, const std::function<bool(const Step&)>& test);
+
+// Whether a second run of this step alone could give other rows, or count a bad value again.
+bool IsVolatile(const Step& step);
 
 // The scan under `step`, if nothing but filters and per-row expressions lie between them.
 Step* StreamedScan(Step& step);

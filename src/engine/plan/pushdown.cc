@@ -1,97 +1,11 @@
 #include "engine/plan/pushdown.h"
 
 #include <algorithm>
-#include <map>
+
+#include "engine/plan/conditions.h"
 
 namespace forager::engine {
 namespace {
-
-using Conditions = std::vector<Scalar>;
-using hiveql::JoinKind;
-
-void AddConjuncts(Scalar condition, Conditions& out) {
-  if (!condition.IsOperator("and")) return out.push_back(std::move(condition));
-  for (Scalar& part : condition.arguments) AddConjuncts(std::move(part), out);
-}
-
-void CollectProvided(const Step& step, ColumnSet& columns) {
-  for (const Output& output : step.outputs) columns.insert(output.id);
-  if (step.kind == Step::Kind::kAggregate || step.kind == Step::Kind::kUnion) return;
-  for (const Step& input : step.inputs) CollectProvided(input, columns);
-}
-
-// Takes from `conditions` those that `step` has all the columns for.
-Conditions TakeFor(const Step& step, Conditions& conditions) {
-  ColumnSet provided;
-  if (!conditions.empty()) CollectProvided(step, provided);
-  Conditions taken;
-  Conditions left;
-  for (Scalar& condition : conditions) (UsesOnly(condition, provided) ? taken : left).push_back(std::move(condition));
-  conditions = std::move(left);
-  return taken;
-}
-
-void Replace(Scalar& scalar, const std::map<ColumnId, const Scalar*>& columns) {
-  if (scalar.kind == Scalar::Kind::kColumn) {
-    scalar = *columns.at(scalar.column);
-  } else {
-    for (Scalar& argument : scalar.arguments) Replace(argument, columns);
-  }
-}
-
-void PushConditions(Step& step, Conditions conditions);
-
-// A side whose rows may come out padded with NULLs takes the join's own conditions, and a side whose rows all survive
-// the join takes those from above.
-void PushIntoJoin(Step& join, Conditions& above) {
-  Conditions own;
-  for (Scalar& condition : join.conditions) AddConjuncts(std::move(condition), own);
-  if (join.join == JoinKind::kInner) {
-    own.insert(own.end(), std::make_move_iterator(above.begin()), std::make_move_iterator(above.end()));
-    above.clear();
-  }
-  Conditions none;
-  const bool keeps_left = join.join == JoinKind::kLeft || join.join == JoinKind::kLeftSemi;
-  Conditions& left = join.join == JoinKind::kFull ? none : keeps_left ? above : own;
-  Conditions& right = join.join == JoinKind::kFull ? none : join.join == JoinKind::kRight ? above : own;
-  PushConditions(join.inputs[0], TakeFor(join.inputs[0], left));
-  PushConditions(join.inputs[1], TakeFor(join.inputs[1], right));
-  join.conditions = std::move(own);
-}
-
-void PushIntoUnion(Step& step, const Conditions& conditions) {
-  for (size_t i = 0; i < step.inputs.size(); ++i) {
-    std::map<ColumnId, const Scalar*> columns;
-    for (size_t j = 0; j < step.outputs.size(); ++j) columns[step.outputs[j].id] = &step.rows[i][j];
-    Conditions renamed = conditions;
-    for (Scalar& condition : renamed) Replace(condition, columns);
-    PushConditions(step.inputs[i], std::move(renamed));
-  }
-}
-
-// Makes `step` give only the rows that meet `conditions`.
-void PushConditions(Step& step, Conditions conditions) {
-  const auto is_window = [](const Output& output) { return output.value.kind == Scalar::Kind::kWindow; };
-  if (step.kind == Step::Kind::kScan) {
-    step.conditions = std::move(conditions);
-    return;
-  }
-  if (step.kind == Step::Kind::kUnion) return PushIntoUnion(step, conditions);
-  if (step.kind == Step::Kind::kFilter) {
-    for (Scalar& condition : step.conditions) AddConjuncts(std::move(condition), conditions);
-    Step input = std::move(step.inputs[0]);
-    step = std::move(input);
-    return PushConditions(step, std::move(conditions));
-  }
-  if (step.kind == Step::Kind::kJoin) {
-    PushIntoJoin(step, conditions);
-  } else if (!step.inputs.empty()) {
-    const bool passes =
-        step.kind != Step::Kind::kAggregate && !step.limit && std::ranges::none_of(step.outputs, is_window);
-    PushConditions(step.inputs[0], passes ? TakeFor(step.inputs[0], conditions) : Conditions());
-  }
-  if (!conditions.empty()) Stack(step, {.kind = Step::Kind::kFilter, .conditions = std::move(conditions)});
-}
 
 // A LIMIT with no ORDER BY takes the first rows in source order.
 void PushLimits(Step& step) {
@@ -116,17 +30,23 @@ void KeepMarked(std::vector<T>& items, const std::vector<bool>& keep) {
   items = std::move(kept);
 }
 
-// `needed` grows on the way down. Ids are unique, so what one input needs means nothing to another.
+// Whether the step's rows would be others without this output.
+bool ShapesRows(const Step& step, const Output& output) {
+  if (step.kind == Step::Kind::kAggregate) return output.value.kind != Scalar::Kind::kAggregate;
+  if (step.kind == Step::Kind::kSet) return step.set != hiveql::SetOperation::Kind::kUnion;
+  return step.kind == Step::Kind::kExpand && &output == step.outputs.data();
+}
+
+// `needed` grows on the way down. Ids are unique, so what one input needs means nothing to another, but a subquery's
+// filters use the columns of the input before it.
 void Prune(Step& step, ColumnSet& needed) {
   for (const Scalar& condition : step.conditions) CollectColumns(condition, needed);
   for (const SortKey& key : step.order) CollectColumns(key.value, needed);
 
   std::vector<bool> keep;
-  for (const Output& output : step.outputs) {
-    const bool is_group = step.kind == Step::Kind::kAggregate && output.value.kind != Scalar::Kind::kAggregate;
-    keep.push_back(is_group || needed.contains(output.id));
-  }
-  const bool needs_a_column = step.kind == Step::Kind::kAggregate || step.kind == Step::Kind::kUnion;
+  keep.reserve(step.outputs.size());
+  for (const Output& output : step.outputs) keep.push_back(needed.contains(output.id) || ShapesRows(step, output));
+  const bool needs_a_column = step.kind == Step::Kind::kAggregate || step.kind == Step::Kind::kSet;
   if (needs_a_column && std::ranges::count(keep, true) == 0) keep[0] = true;
   KeepMarked(step.outputs, keep);
   KeepMarked(step.table_columns, keep);
@@ -136,8 +56,9 @@ void Prune(Step& step, ColumnSet& needed) {
   }
 
   for (const Output& output : step.outputs) CollectColumns(output.value, needed);
-  for (Step& input : step.inputs) Prune(input, needed);
-  if (step.kind == Step::Kind::kCompute && step.outputs.empty()) {
+  if (step.kind == Step::Kind::kSubquery && step.outputs.empty()) step.inputs.pop_back();
+  for (size_t i = step.inputs.size(); i-- > 0;) Prune(step.inputs[i], needed);
+  if ((step.kind == Step::Kind::kCompute || step.kind == Step::Kind::kSubquery) && step.outputs.empty()) {
     Step input = std::move(step.inputs[0]);
     step = std::move(input);
   }
@@ -146,7 +67,7 @@ void Prune(Step& step, ColumnSet& needed) {
 }  // namespace
 
 void PushDown(Relation& relation) {
-  PushConditions(relation.step, {});
+  PushConditions(relation.step);
   ColumnSet needed;
   for (const NamedColumn& column : relation.columns) needed.insert(column.id);
   if (relation.origin) needed.insert(*relation.origin);

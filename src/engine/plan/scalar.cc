@@ -32,6 +32,15 @@ std::string LiteralText(const Type& type, const Constant& value) {
   return text;
 }
 
+bool SameWindow(const WindowSpec& a, const WindowSpec& b) {
+  const auto same_key = [](const SortKey& x, const SortKey& y) {
+    return x.descending == y.descending && x.nulls_first == y.nulls_first && Same(x.value, y.value);
+  };
+  return a.frame == b.frame && a.skips_nulls == b.skips_nulls &&
+         std::ranges::equal(a.partition_by, b.partition_by, Same) &&
+         std::ranges::equal(a.order_by, b.order_by, same_key);
+}
+
 }  // namespace
 
 Scalar ColumnRef(ColumnId id, Type type, std::string name) {
@@ -55,10 +64,10 @@ Scalar Conjunction(std::vector<Scalar> conditions) {
 }
 
 bool Same(const Scalar& a, const Scalar& b) {
-  if (a.kind != b.kind || a.window || a.type != b.type) return false;
-  if (a.kind == Scalar::Kind::kColumn) return a.column == b.column;
+  if (a.kind != b.kind || a.type != b.type || a.column != b.column) return false;
+  if (a.kind == Scalar::Kind::kColumn) return true;
   return a.name == b.name && a.value == b.value && a.distinct == b.distinct &&
-         std::ranges::equal(a.arguments, b.arguments, Same);
+         std::ranges::equal(a.arguments, b.arguments, Same) && (!a.window || SameWindow(*a.window, *b.window));
 }
 
 void ForEachChild(const Scalar& scalar, const std::function<void(const Scalar&)>& visit) {
@@ -67,6 +76,17 @@ void ForEachChild(const Scalar& scalar, const std::function<void(const Scalar&)>
   for (const Scalar& key : scalar.window->partition_by) visit(key);
   for (const SortKey& key : scalar.window->order_by) visit(key.value);
 }
+
+void RewriteChildren(Scalar& scalar, const std::function<void(Scalar&)>& rewrite) {
+  for (Scalar& argument : scalar.arguments) rewrite(argument);
+  if (!scalar.window) return;
+  auto window = std::make_shared<WindowSpec>(*scalar.window);
+  for (Scalar& key : window->partition_by) rewrite(key);
+  for (SortKey& key : window->order_by) rewrite(key.value);
+  scalar.window = std::move(window);
+}
+
+bool IsVolatile(const Scalar& scalar) { return scalar.reports || std::ranges::any_of(scalar.arguments, IsVolatile); }
 
 void CollectColumns(const Scalar& scalar, ColumnSet& columns) {
   if (scalar.kind == Scalar::Kind::kColumn) columns.insert(scalar.column);

@@ -26,6 +26,7 @@ using ColumnSet = std::set<ColumnId>;
 // point into the arguments. Called from many threads at once.
 using Kernel = std::function<void(std::span<duckdb::Vector> arguments, size_t count, duckdb::Vector& result)>;
 
+struct Aggregator;
 struct WindowSpec;
 
 struct Scalar {
@@ -36,8 +37,9 @@ struct Scalar {
     // What DuckDB computes as Hive does, on arguments of equal types: = <> < <= > >= <=> and or not isnull isnotnull
     // between coalesce, and `when` (condition, value, ..., else).
     kOperator,
-    kAggregate,  // one of DuckDB's, by its name there
+    kAggregate,  // one of ours if it has an `aggregator`, and otherwise DuckDB's, by its name there
     kWindow,     // likewise
+    kSubquery,   // the one numbered `column`, until the analyser has made it a step
   };
 
   Kind kind = Kind::kLiteral;
@@ -48,6 +50,7 @@ struct Scalar {
   ColumnId column = 0;
   std::optional<Constant> value;  // a literal's; none for NULL
   std::shared_ptr<const Kernel> kernel;
+  std::shared_ptr<const Aggregator> aggregator;
   size_t constant_arguments = 0;  // the last arguments, which the kernel already holds and is not given
   bool reports = false;           // the kernel counts bad values or draws lots, so it must see each row once
   bool distinct = false;
@@ -69,6 +72,8 @@ struct WindowSpec {
     bool rows = false;
     std::optional<int64_t> start;  // as in hiveql::Window
     std::optional<int64_t> end = 0;
+
+    bool operator==(const Frame&) const = default;
   };
 
   std::vector<Scalar> partition_by;
@@ -84,11 +89,17 @@ Scalar Operator(std::string name, Type type, std::vector<Scalar> arguments);
 // The AND of conditions, of which there is at least one.
 Scalar Conjunction(std::vector<Scalar> conditions);
 
-// Whether the two always have the same value. Window functions never count as the same.
+// Whether the two always have the same value.
 bool Same(const Scalar& a, const Scalar& b);
 
 // Calls `visit` with each argument and window key of `scalar`.
 void ForEachChild(const Scalar& scalar, const std::function<void(const Scalar&)>& visit);
+
+// The same, to change them.
+void RewriteChildren(Scalar& scalar, const std::function<void(Scalar&)>& rewrite);
+
+// Whether it must see each row once and where it stands: see Scalar::reports.
+bool IsVolatile(const Scalar& scalar);
 
 void CollectColumns(const Scalar& scalar, ColumnSet& columns);
 bool UsesOnly(const Scalar& scalar, const ColumnSet& columns);

@@ -4,31 +4,22 @@
 
 #include "base/text.h"
 #include "connectors/files/partitions.h"
-#include "engine/analysis/analyzer.h"
-#include "engine/execution/execution.h"
+#include "engine/analysis/ordering.h"
 #include "engine/functions/coercion.h"
 #include "engine/functions/time/intervals.h"
 #include "engine/statements/definitions.h"
 #include "engine/statements/partition_specs.h"
 #include "engine/statements/printing.h"
+#include "engine/statements/work.h"
 #include "io/file_system.h"
+#include "types/storage_classes.h"
 
 namespace forager::engine {
 namespace {
 
 using hiveql::FailAt;
 
-Analyzer MakeAnalyzer(const Environment& environment, BadValueLog& bad_values) {
-  return {[&environment](const hiveql::TableName& name) { return environment.tables.Open(name); },
-          [&bad_values](const std::string& column) { return bad_values.Listener("", column); },
-          {environment.context.settings, environment.tables.CurrentDatabase()}};
-}
-
-void PrintPlan(const Environment& environment, const std::string& headline, Execution& execution) {
-  std::vector<std::string> lines = {headline};
-  for (const std::string& line : execution.Explain()) lines.push_back("  " + line);
-  PrintTexts(environment.console, {"explain"}, lines);
-}
+std::string TargetName(const Table& table) { return table.name.empty() ? table.storage.location : table.DisplayName(); }
 
 // Storage that orders rows by key itself needs no ORDER BY of just that key.
 void DropSortByKey(Relation& relation, size_t key_column) {
@@ -40,7 +31,7 @@ void DropSortByKey(Relation& relation, size_t key_column) {
       if (output.id == key && output.value.reports && !output.value.IsLiteral()) key = output.value.arguments[0].column;
     }
   }
-  const bool one_key = step->order.size() == (relation.origin ? 2 : 1);
+  const bool one_key = step->order.size() == step->ties + 1;
   if (!one_key || step->limit || step->order[0].value.kind != Scalar::Kind::kColumn ||
       step->order[0].value.column != key)
     return;
@@ -48,27 +39,51 @@ void DropSortByKey(Relation& relation, size_t key_column) {
   *step = std::move(input);
 }
 
-// `relation` has the columns of Table::AllColumns().
-void Store(const Environment& environment, Execution& execution, Relation relation, const Table& table,
-           connectors::WriteRequest request, bool explain) {
+// `rows` have the columns of Table::AllColumns().
+Work::Flow FlowInto(const Environment& environment, Relation rows, Table table, connectors::WriteRequest request) {
   connectors::Connector& connector = environment.tables.ConnectorFor(table);
-  if (const std::optional<size_t> key = connector.KeyColumn(table)) DropSortByKey(relation, *key);
-  if (execution.BadValues().SkipsRows() && request.static_partition.size() < table.partition_columns.size()) {
+  if (const std::optional<size_t> key = connector.KeyColumn(table)) DropSortByKey(rows, *key);
+  const std::string_view verb = request.creates_table ? "create" : request.overwrite ? "overwrite" : "insert into";
+  Work::Flow flow = {fmt::format("{} {}{}", verb, TargetName(table), request.bulk_load ? " by bulk load" : ""),
+                     std::move(rows)};
+  flow.holds_rows = !table.handler.empty();
+  request.add_partitions = environment.tables.PartitionAdder(table);
+  flow.open = [&connector, table = std::move(table), request = std::move(request)](const Execution& execution,
+                                                                                   uint64_t memory) mutable {
+    request.sorted = execution.Sorted();
+    request.memory = memory;
+    return connector.OpenSink(table, request);
+  };
+  return flow;
+}
+
+void Store(const Environment& environment, Work& work, Relation rows, const Table& table,
+           connectors::WriteRequest request) {
+  if (work.BadValues().SkipsRows() && request.static_partition.size() < table.partition_columns.size()) {
     Fail("forager.bad.values=skip cannot serve dynamic partitions; set it to null, or name the partition");
   }
-  execution.Prepare(std::move(relation));
-  const std::string target = table.name.empty() ? table.storage.location : table.DisplayName();
-  if (explain) {
-    const std::string_view verb = request.creates_table ? "create" : request.overwrite ? "overwrite" : "insert into";
-    return PrintPlan(environment, fmt::format("{} {}{}", verb, target, request.bulk_load ? " by bulk load" : ""),
-                     execution);
+  work.AddTarget(FlowInto(environment, std::move(rows), table, std::move(request)));
+  std::optional<std::string>& targets = environment.outcome.target;
+  targets = (targets ? *targets + ", " : "") + TargetName(table);
+}
+
+void RunStores(const Environment& environment, Work& work, bool explain) {
+  if (explain || environment.dry_run) environment.outcome.target.reset();
+  work.Run(explain);
+}
+
+// A folder as a table with the relation's columns, in which a bare NULL becomes a STRING.
+Table FolderFor(const Environment& environment, Analyzer& analyzer, Relation& relation, Storage storage) {
+  Table folder = {.database = std::string(catalog::kDefaultDatabase), .external = true, .storage = std::move(storage)};
+  std::vector<Scalar> values;
+  for (const NamedColumn& column : relation.columns) {
+    RefuseStoredInterval(column.type, column.name);
+    values.push_back(column.type.kind == TypeKind::kVoid ? Cast(column.Ref(), {TypeKind::kString}) : column.Ref());
+    folder.columns.push_back({fmt::format("_col{}", folder.columns.size()), values.back().type});
   }
-  if (environment.dry_run) return;
-  environment.outcome.target = target;
-  request.sorted = execution.Sorted();
-  request.memory = execution.SinkMemory();
-  request.add_partitions = environment.tables.PartitionAdder(table);
-  execution.Run(*connector.OpenSink(table, request));
+  analyzer.Project(relation, std::move(values));
+  environment.tables.ConnectorFor(folder).Prepare(folder);
+  return folder;
 }
 
 // For each column that the query gives, its place in the table: the listed columns or all, then the dynamic partitions.
@@ -95,11 +110,10 @@ std::vector<size_t> InsertedColumns(const hiveql::Insert& insert, const Table& t
   return places;
 }
 
-Relation AnalyzeInsert(const Environment& environment, BadValueLog& bad_values, const hiveql::Insert& insert,
-                       const Table& table, std::span<const std::string> static_partition) {
+Relation AnalyzeInsert(Analyzer& analyzer, BadValueLog& bad_values, const hiveql::Insert& insert, const Table& table,
+                       std::span<const std::string> static_partition) {
   const std::vector<Column> columns = table.AllColumns();
   const std::vector<size_t> places = InsertedColumns(insert, table, static_partition.size());
-  Analyzer analyzer = MakeAnalyzer(environment, bad_values);
   const auto check_count = [&](size_t count) {
     if (count == places.size()) return;
     std::vector<std::string> names;
@@ -124,74 +138,148 @@ Relation AnalyzeInsert(const Environment& environment, BadValueLog& bad_values, 
   return relation;
 }
 
+// Gathers the INSERTs of one statement.
+class Inserts {
+ public:
+  explicit Inserts(const Environment& environment)
+      : environment_(environment), work_(environment, /*stores=*/true), analyzer_(work_.NewAnalyzer()) {}
+
+  // Each INSERT reads the FROM clause anew, with its own filters and columns. But one that could give other rows on a
+  // second reading is read once, into files.
+  void ShareFrom(const hiveql::Query& query) {
+    if (!std::holds_alternative<hiveql::Select>(query.body)) return;
+    Relation from = analyzer_.AnalyzeFrom(query);
+    if (!work_.HasStages() && !AnyStep(from.step, [](const Step& step) { return IsVolatile(step); })) return;
+    shared_columns_ = from.columns;
+    ShowSequence(from);
+    shared_ = FolderFor(environment_, analyzer_, from,
+                        {work_.NewFolder(), std::string(kRcFileInputFormat), std::string(kRcFileOutputFormat)});
+    work_.AddStage(FlowInto(environment_, std::move(from), *shared_, {}));
+  }
+
+  void Add(const hiveql::Insert& insert) {
+    const Table table = environment_.tables.Open(insert.table);
+    if (table.view) FailAt(insert.table.position, "{} is a view, which takes no rows", table.DisplayName());
+    connectors::WriteRequest request = {.overwrite = insert.overwrite,
+                                        .bulk_load = insert.bulk_load,
+                                        .static_partition = StaticPartition(table, insert.partition)};
+    if (!table.partition_columns.empty())
+      request.partitions = PartitionsUnder(environment_.tables, table, request.static_partition);
+    if (insert.if_not_exists && request.static_partition.size() == table.partition_columns.size() &&
+        !request.partitions.empty()) {
+      return environment_.context.note("the partition exists, so IF NOT EXISTS leaves it as it is");
+    }
+    At(insert.table.position, [&] { Claim(table, request); });
+    UseSharedFrom();
+    Relation rows = AnalyzeInsert(analyzer_, work_.BadValues(), insert, table, request.static_partition);
+    Store(environment_, work_, std::move(rows), table, std::move(request));
+  }
+
+  void Add(const hiveql::InsertDirectory& insert) {
+    UseSharedFrom();
+    Relation rows = analyzer_.Analyze(insert.query);
+    Storage storage = insert.storage;
+    storage.location = insert.local ? io::ResolveLocal(storage.location)
+                                    : io::Resolve(storage.location, environment_.context.settings);
+    const Table folder = FolderFor(environment_, analyzer_, rows, std::move(storage));
+    Claim(folder, {.overwrite = true});
+    Store(environment_, work_, std::move(rows), folder, {.overwrite = true});
+  }
+
+  void Run(bool explain) { RunStores(environment_, work_, explain); }
+
+ private:
+  struct Place {
+    std::string folder;  // with a level for each partition value that is given
+    bool overwritten;
+  };
+
+  // One INSERT must not overwrite what another writes.
+  void Claim(const Table& table, const connectors::WriteRequest& request) {
+    if (!table.handler.empty()) return;
+    Place place = {table.storage.location, request.overwrite};
+    for (const std::string& value : request.static_partition)
+      place.folder = io::Child(place.folder, connectors::files::EscapeName(value));
+    for (const Place& other : places_) {
+      const bool overlap = io::IsWithin(place.folder, other.folder) || io::IsWithin(other.folder, place.folder);
+      if (overlap && (place.overwritten || other.overwritten))
+        Fail("two INSERTs may write to the same part of {}, and one overwrites it; use UNION ALL", TargetName(table));
+    }
+    places_.push_back(std::move(place));
+  }
+
+  void UseSharedFrom() {
+    if (!shared_) return;
+    Relation from = analyzer_.Scan(*shared_);
+    std::vector<Scalar> values;
+    for (const NamedColumn& column : shared_columns_)
+      values.push_back(column.type.kind == TypeKind::kVoid ? Scalar() : from.columns[values.size()].Ref());
+    analyzer_.Project(from, std::move(values));
+    for (size_t i = 0; i < shared_columns_.size(); ++i) {
+      const ColumnId id = from.columns[i].id;
+      (from.columns[i] = shared_columns_[i]).id = id;
+    }
+    analyzer_.SubstituteFrom(std::move(from));
+  }
+
+  const Environment& environment_;
+  Work work_;
+  Analyzer analyzer_;
+  std::optional<Table> shared_;
+  std::vector<NamedColumn> shared_columns_;
+  std::vector<Place> places_;
+};
+
+template <typename Insert>
+void RunOne(const Environment& environment, const Insert& insert, bool explain) {
+  Inserts all(environment);
+  all.Add(insert);
+  all.Run(explain);
+}
+
 }  // namespace
 
 void Run(const Environment& environment, const hiveql::Query& query, bool explain) {
-  Execution execution(environment, /*stores=*/false);
-  Relation relation = MakeAnalyzer(environment, execution.BadValues()).Analyze(query);
-  std::vector<Column> columns = relation.Schema();
-  execution.Prepare(std::move(relation));
-  if (explain) {
-    std::vector<std::string> typed;
-    typed.reserve(columns.size());
-    for (const Column& column : columns) typed.push_back(column.name + ": " + column.type.Name());
-    return PrintPlan(environment, "select " + Join(typed, ", "), execution);
-  }
-  if (environment.dry_run) return;
-  const uint64_t memory = execution.SinkMemory() / environment.context.threads;
-  execution.Run(*MakePrintSink(environment.console, std::move(columns), execution.RunsAsTasks(), memory));
+  Work work(environment, /*stores=*/false);
+  Relation rows = work.NewAnalyzer().Analyze(query);
+  ShowSequence(rows);
+  const std::vector<Column> columns = rows.Schema();
+  std::vector<std::string> typed;
+  typed.reserve(columns.size());
+  for (const Column& column : columns) typed.push_back(column.name + ": " + column.type.Name());
+  work.AddTarget({"select " + Join(typed, ", "), std::move(rows), [&](const Execution& execution, uint64_t memory) {
+                    return MakePrintSink(environment.console, columns, execution.RunsAsTasks(),
+                                         memory / environment.context.threads);
+                  }});
+  work.Run(explain);
 }
 
 void Run(const Environment& environment, const hiveql::Insert& insert, bool explain) {
-  const Table table = environment.tables.Open(insert.table);
-  connectors::WriteRequest request = {.overwrite = insert.overwrite,
-                                      .bulk_load = insert.bulk_load,
-                                      .static_partition = StaticPartition(table, insert.partition)};
-  if (!table.partition_columns.empty())
-    request.partitions = PartitionsUnder(environment.tables, table, request.static_partition);
-  if (insert.if_not_exists && request.static_partition.size() == table.partition_columns.size() &&
-      !request.partitions.empty()) {
-    return environment.context.note("the partition exists, so IF NOT EXISTS leaves it as it is");
-  }
-  Execution execution(environment, /*stores=*/true);
-  Relation relation = AnalyzeInsert(environment, execution.BadValues(), insert, table, request.static_partition);
-  Store(environment, execution, std::move(relation), table, std::move(request), explain);
+  RunOne(environment, insert, explain);
 }
 
 void Run(const Environment& environment, const hiveql::InsertDirectory& insert, bool explain) {
-  Execution execution(environment, /*stores=*/true);
-  Analyzer analyzer = MakeAnalyzer(environment, execution.BadValues());
-  Relation relation = analyzer.Analyze(insert.query);
-  Table folder = {.database = std::string(catalog::kDefaultDatabase), .external = true, .storage = insert.storage};
-  std::vector<Scalar> values;
-  for (const NamedColumn& column : relation.columns) {
-    RefuseStoredInterval(column.type, column.name);
-    values.push_back(column.type.kind == TypeKind::kVoid ? Cast(column.Ref(), {TypeKind::kString}) : column.Ref());
-    folder.columns.push_back({fmt::format("_col{}", folder.columns.size()), values.back().type});
-  }
-  analyzer.Project(relation, std::move(values));
-  const std::string& path = insert.storage.location;
-  folder.storage.location = insert.local ? io::ResolveLocal(path) : io::Resolve(path, environment.context.settings);
-  environment.tables.ConnectorFor(folder).Prepare(folder);
-  Store(environment, execution, std::move(relation), folder, {.overwrite = true}, explain);
+  RunOne(environment, insert, explain);
 }
 
 void Run(const Environment& environment, const hiveql::MultiInsert& inserts, bool explain) {
-  for (const auto& insert : inserts.inserts)
-    std::visit([&](const auto& one) { Run(environment, one, explain); }, insert);
+  Inserts all(environment);
+  std::visit([&](const auto& first) { all.ShareFrom(first.query); }, inserts.inserts[0]);
+  for (const auto& insert : inserts.inserts) std::visit([&](const auto& one) { all.Add(one); }, insert);
+  all.Run(explain);
 }
 
 std::vector<Column> ResultColumns(const Environment& environment, const hiveql::Query& query) {
-  Execution execution(environment, /*stores=*/false);
-  return MakeAnalyzer(environment, execution.BadValues()).Analyze(query).Schema();
+  return Work(environment, /*stores=*/false).NewAnalyzer().Analyze(query).Schema();
 }
 
 void CreateAsSelect(const Environment& environment, Table table, const hiveql::Query& query, bool explain) {
-  Execution execution(environment, /*stores=*/true);
-  Relation relation = MakeAnalyzer(environment, execution.BadValues()).Analyze(query);
-  table.columns = relation.Schema();
+  Work work(environment, /*stores=*/true);
+  Relation rows = work.NewAnalyzer().Analyze(query);
+  table.columns = rows.Schema();
   PrepareDefinition(environment, table);
-  Store(environment, execution, std::move(relation), table, {.creates_table = true}, explain);
+  Store(environment, work, std::move(rows), table, {.creates_table = true});
+  RunStores(environment, work, explain);
   if (!explain) Register(environment, table);
 }
 

@@ -140,21 +140,8 @@ TEST(QueryTest, ReadsEachFormOfInsert) {
 
 TEST(QueryTest, RefusesByNameWhatItCannotHold) {
   ExpectComplaints({
-      {"select a from t lateral view explode(x) v as a", "LATERAL VIEW is not supported"},
-      {"select (select 1)", "a subquery in an expression is not supported"},
-      {"select 1 from t where a not in (select 1)", "a subquery in an expression is not supported"},
-      {"select 1 from t where not exists (select 1)", "a subquery in an expression is not supported"},
-      {"select a from t group by rollup(a)", "ROLLUP is not supported"},
-      {"select a from t group by a with cube", "WITH CUBE is not supported"},
-      {"select a from t group by a grouping sets (a)", "GROUPING SETS is not supported"},
-      {"select transform(a) using 'cat' from t", "TRANSFORM is not supported"},
-      {"select * from t tablesample (1 rows)", "TABLESAMPLE is not supported"},
       {"select * from a natural join b", "NATURAL is not supported"},
       {"select * from a anti join b on x", "ANTI JOIN is not supported"},
-      {"select * from a join b using (k)", "USING is not supported"},
-      {"select 1 minus select 2", "MINUS is not supported"},
-      {"select a like any ('x')", "ANY is not supported"},
-      {"from s insert into a select 1 insert into b select 2", "more than one INSERT"},
   });
 }
 

@@ -1,0 +1,111 @@
+// Counts, sums and extremes: DuckDB's, with Hive's types put around them.
+#include "base/error.h"
+#include "engine/functions/aggregates/common.h"
+#include "engine/functions/coercion.h"
+#include "engine/functions/conversions.h"
+#include "engine/functions/decimal.h"
+#include "engine/functions/kernels.h"
+#include "engine/functions/sort_key.h"
+
+namespace forager::engine {
+namespace {
+
+const Type kBigInt = {TypeKind::kBigInt};
+const Type kDouble = {TypeKind::kDouble};
+
+Scalar Count(Call& call) {
+  if (call.arguments.size() > 1) {  // Counts the rows in which none is NULL.
+    std::vector<Scalar> present;
+    for (const Scalar& argument : call.arguments) present.push_back(Bind({"isnotnull", Arguments(Repeat(argument))}));
+    call.arguments =
+        Arguments(Bind({"when", Arguments(Conjunction(std::move(present)), Bind({"struct", call.arguments}))}));
+  }
+  return Native(call.arguments.empty() ? "count_star" : "count", kBigInt, call);
+}
+
+// A DOUBLE, or a DECIMAL of 38 digits. Text that is no number adds 0.
+Scalar FullSum(const Call& call) {
+  const Scalar& value = call.arguments[0];
+  if (value.type.IsInteger() || value.type.kind == TypeKind::kDecimal)
+    return Native("sum", Type::Decimal(kMaxDecimalPrecision, value.type.scale), call);
+  Call measured = call;
+  measured.arguments[0] = AsMeasure(call, 0);
+  Scalar sum = Native("sum", kDouble, measured);
+  if (!value.type.IsText()) return sum;
+  measured.arguments[0] = value;
+  measured.distinct = false;
+  const Scalar zero = Literal(kDouble, 0.0);
+  return Bind({"coalesce", {sum, Bind({"when", {Bind({">", {Count(measured), Literal(kBigInt, Int128{0})}}), zero}})}});
+}
+
+Scalar Sum(Call& call) {
+  constexpr int kAddedDigits = 10;
+  Scalar sum = FullSum(call);
+  const Type& type = call.arguments[0].type;
+  if (type.kind == TypeKind::kDecimal) {
+    return Cast(std::move(sum),
+                Type::Decimal(std::min(type.precision + kAddedDigits, kMaxDecimalPrecision), type.scale));
+  }
+  if (!type.IsInteger()) return sum;
+  return Apply("wrap", kBigInt, Arguments(std::move(sum)), RowByRow([](Vectors in, size_t row, Vector& out) {
+                 StoreInteger(out, row, WrapInteger(LoadInteger(in[0], row), TypeKind::kBigInt));
+               }));
+}
+
+Scalar Average(Call& call) {
+  constexpr int kAddedScale = 4;
+  // Hive's optimiser turns the aggregate into sum / count, and leaves the window function alone. That one passes over
+  // text that is no number, and has a narrower DECIMAL, as has regr_avgx.
+  const bool as_division = !call.window && call.name == "avg";
+  if (call.arguments[0].type.IsText() && !as_division) call.arguments[0] = AsMeasure(call, 0);
+  Scalar sum = FullSum(call);
+  const Type& type = call.arguments[0].type;
+  if (type.kind != TypeKind::kDecimal) return Bind({"/", Arguments(Cast(std::move(sum), kDouble), Count(call))});
+  if (as_division) return Bind({"/", Arguments(Sum(call), Count(call))});
+  const int added = std::min(kAddedScale, kMaxDecimalPrecision - type.precision);
+  const Type result = Type::Decimal(type.precision + added, type.scale + added);
+  return Apply("/", result, Arguments(std::move(sum), Count(call)),
+               RowByRow([result, scale = type.scale](Vectors in, size_t row, Vector& out) {
+                 StoreOrNull(out, row,
+                             ComputeDecimal('/', LoadInteger(in[0], row), scale, LoadInteger(in[1], row), 0, result));
+               }));
+}
+
+// DuckDB sorts a NULL inside a value last, so nested values go by their keys.
+Scalar Extreme(Call& call) {
+  Type type = call.arguments[0].type;
+  if (type.IsPrimitive()) return Native(call.name, std::move(type), call);
+  call.arguments[0] = KeyOf(std::move(call.arguments[0]));
+  return ValueOfKey(Native(call.name, {TypeKind::kBinary}, call), std::move(type));
+}
+
+// The analyser gives it its meaning.
+Scalar GroupingBits(Call& call) {
+  if (call.window) Fail("grouping takes no OVER clause");
+  return Native(call.name, kBigInt, call);
+}
+
+// Of one side of the pairs that have both.
+template <size_t kSide, Scalar (*kTotal)(Call&)>
+Scalar OfPairs(Call& call) {
+  call.arguments = {Bind({"when", {Bind({"isnotnull", {call.arguments[1 - kSide]}}), call.arguments[kSide]}})};
+  return kTotal(call);
+}
+
+constexpr Function kFunctions[] = {
+    {"count", "[x], ...", Count, kAggregate},
+    {"sum", "x", Sum, kAggregate},
+    {"avg", "x", Average, kAggregate},
+    {"min", "x", Extreme, kAggregate},
+    {"max", "x", Extreme, kAggregate},
+    {"regr_count", "y, x", OfPairs<0, Count>, kAggregate},
+    {"regr_avgx", "y, x", OfPairs<1, Average>, kAggregate},
+    {"regr_avgy", "y, x", OfPairs<0, Average>, kAggregate},
+    {"grouping", "key, [key], ...", GroupingBits, kAggregate},
+};
+
+}  // namespace
+
+std::span<const Function> TotalFunctions() { return kFunctions; }
+
+}  // namespace forager::engine

@@ -1,0 +1,101 @@
+#include "io/child_process.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "io/handle.h"
+
+namespace forager::io {
+namespace {
+
+using File = Handle<std::FILE, std::fclose>;
+
+File Open(const std::string& path, const char* mode) {
+  File file(path.empty() ? nullptr : std::fopen(path.c_str(), mode));
+  if (!file && !path.empty()) FailWithErrno("cannot open " + path);
+  return file;
+}
+
+std::vector<std::string> Environment(std::map<std::string, std::string> variables) {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (const char* equals = std::strchr(*entry, '='))
+      variables.emplace(std::string(*entry, equals - *entry), equals + 1);
+  }
+  std::vector<std::string> entries;
+  entries.reserve(variables.size());
+  for (const auto& [name, value] : variables) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
+std::vector<char*> Pointers(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+pid_t Start(const Command& command, std::FILE* input, std::FILE* output) {
+  // Old C libraries cannot start a child in another folder, so a shell does. The words are its arguments, not its
+  // script.
+  std::vector<std::string> words = {"/bin/sh", "-c", R"(cd "$0" && exec "$@")",
+                                    command.folder.empty() ? "." : command.folder};
+  words.insert(words.end(), command.words.begin(), command.words.end());
+  std::vector<std::string> environment = Environment(command.variables);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (input != nullptr) posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
+  if (output != nullptr) posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+  // This process ignores SIGPIPE, which a child would inherit.
+  posix_spawnattr_t attributes;
+  sigset_t signals;
+  posix_spawnattr_init(&attributes);
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  pid_t child = 0;
+  const int error =
+      posix_spawn(&child, "/bin/sh", &actions, &attributes, Pointers(words).data(), Pointers(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) Fail("cannot start {}: {}", command.words[0], std::strerror(error));
+  return child;
+}
+
+std::string Failure(int status) {
+  constexpr int kNotFound = 127;
+  if (WIFSIGNALED(status)) return fmt::format("was ended by signal {}", WTERMSIG(status));
+  if (WEXITSTATUS(status) == kNotFound) return "was not found, or needs a program that was not";
+  return WEXITSTATUS(status) == 0 ? "" : fmt::format("exited with {}", WEXITSTATUS(status));
+}
+
+}  // namespace
+
+Ending RunToEnd(const Command& command) {
+  const File input = Open(command.input, "rbe");
+  const File output = Open(command.output, "wbe");
+  const pid_t child = Start(command, input.get(), output.get());
+  absl::Cleanup stop = [child] {
+    kill(child, SIGKILL);
+    waitpid(child, nullptr, 0);
+  };
+  int status = 0;
+  pid_t ended = 0;
+  while ((ended = waitpid(child, &status, WNOHANG)) == 0) Pause(std::chrono::milliseconds(2));
+  std::move(stop).Cancel();
+  if (ended < 0) FailWithErrno("cannot wait for " + command.words[0]);
+  CheckCancelled();
+  return {Failure(status), input ? static_cast<uint64_t>(lseek(fileno(input.get()), 0, SEEK_CUR)) : 0};
+}
+
+}  // namespace forager::io
