@@ -174,6 +174,7 @@ Query ParseQuery(Parser& in, std::optional<Source> from) {
   if (HasOuterClauses(query) && (is_ordered || in.At("limit"))) query = Enclose(std::move(query));
   if (is_ordered) {
     query.order_by = std::move(ordering.order_by);
+    query.sorts_parts = ordering.sorts_parts;
     query.distribute_by = std::move(ordering.distribute_by);
   }
   if (in.Accept("limit")) ParseLimit(in, query);

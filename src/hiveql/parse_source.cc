@@ -28,6 +28,8 @@ constexpr JoinPhrase kJoins[] = {
 // Words that are not reserved, but here open a clause and so are no alias.
 bool AtClause(const Parser& in) {
   if (in.At("limit")) return in.At(Token::Kind::kNumber, 1) || in.At("-", 1);
+  if (in.AtAny({"map", "reduce"}))
+    return in.AtName(1) || in.AtAny({"(", "*"}, 1) || in.At(Token::Kind::kString, 1) || in.At(Token::Kind::kNumber, 1);
   if (in.At("natural")) return in.AtAny({"join", "inner", "left", "right", "full"}, 1);
   return in.AtAny({"sort by", "cluster by", "distribute by", "semi join", "anti join"});
 }

@@ -72,6 +72,7 @@ void Inherit(const Parser::WindowUse& use, const NamedWindows& windows) {
 }  // namespace
 
 void ParseOrdering(Parser& in, Query& query) {
+  query.sorts_parts = in.AtAny({"distribute by", "sort by", "cluster by"});
   if (in.Accept("distribute by")) query.distribute_by = in.List(ParseExpression);
   if (in.Accept("sort by") || (query.distribute_by.empty() && in.AcceptAny({"order by", "cluster by"})))
     query.order_by = in.List(ParseSortKey);

@@ -175,6 +175,7 @@ struct Query {
   std::variant<Select, SetOperation, Values> body;
   // ORDER BY, SORT BY or CLUSTER BY: one total order meets the promise of each.
   std::vector<SortKey> order_by;
+  bool sorts_parts = false;               // it was not ORDER BY
   std::vector<Expression> distribute_by;  // changes no result, since all rows are in one part
   std::optional<uint64_t> limit;
   uint64_t offset = 0;

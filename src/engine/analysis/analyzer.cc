@@ -29,6 +29,27 @@ void Rename(Relation& relation, const hiveql::Source& source) {
   }
 }
 
+bool SuitsOptimizer(const hiveql::Query& query);
+
+bool SuitsOptimizer(const hiveql::Source& source) {
+  if (source.kind == hiveql::Source::Kind::kLateralView || source.sample) return false;
+  return (!source.subquery || SuitsOptimizer(*source.subquery)) &&
+         std::ranges::all_of(source.sides, [](const hiveql::Source& side) { return SuitsOptimizer(side); });
+}
+
+// Hive's optimiser passes over a statement that has any of these anywhere.
+bool SuitsOptimizer(const hiveql::Query& query) {
+  const auto* select = std::get_if<hiveql::Select>(&query.body);
+  const auto* set = std::get_if<hiveql::SetOperation>(&query.body);
+  if (query.sorts_parts ||
+      (select != nullptr && (select->transform || (select->from && !SuitsOptimizer(*select->from)))))
+    return false;
+  return std::ranges::all_of(query.with,
+                             [](const hiveql::NamedQuery& named) { return SuitsOptimizer(*named.query); }) &&
+         (set == nullptr ||
+          std::ranges::all_of(set->queries, [](const hiveql::Query& part) { return SuitsOptimizer(part); }));
+}
+
 // The columns that the view had when it was made.
 std::vector<NamedColumn> ColumnsOfView(const Table& view, const std::vector<NamedColumn>& now) {
   const std::vector<std::string>& then = view.view->columns;
@@ -46,6 +67,8 @@ std::vector<NamedColumn> ColumnsOfView(const Table& view, const std::vector<Name
 }  // namespace
 
 Relation Analyzer::Analyze(const hiveql::Query& query, const Scope::Outer& outer) {
+  if (Circumstances& now = surroundings_.circumstances; depth_ == 0)
+    now.optimized = now.settings.GetBool("hive.cbo.enable", true) && SuitsOptimizer(query);
   if (++depth_ > hiveql::kMaxNesting || ++queries_ > kMostQueries) {
     Fail(
         "with its views and named queries written out, this statement has over {} subqueries or {} levels; store some "

@@ -95,6 +95,9 @@ unique_ptr<FunctionData> BindCall(ClientContext&, Function& function,
                                   duckdb::vector<unique_ptr<duckdb::Expression>>& arguments) {
   auto bound = BindPointer<CallHandle>(arguments[0]->Cast<duckdb::BoundConstantExpression>().value);
   function.SetReturnType(MemoryType(bound->handle.call.type));
+  // DuckDB drops the arguments that an aggregate does not declare.
+  for (size_t i = function.arguments.size(); i < arguments.size(); ++i)
+    function.arguments.push_back(arguments[i]->return_type);
   if (bound->handle.call.reports) function.SetVolatile();
   return bound;
 }

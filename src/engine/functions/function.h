@@ -18,6 +18,8 @@ struct Circumstances {
   const Settings& settings;
   std::string database;
   std::chrono::system_clock::time_point now = std::chrono::system_clock::now();
+  // Whether Hive would pass the query through its optimiser, which changes the types and values of some aggregates.
+  bool optimized = true;
 };
 
 struct Call {

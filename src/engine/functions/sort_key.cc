@@ -24,18 +24,18 @@ void AppendBytes(std::string& key, std::string_view bytes) {
   key.append(bytes).append(2, '\0');
 }
 
-void AppendKey(std::string& key, Vector& values, size_t row) {
-  if (IsNull(values, row)) return key.push_back(kNullFirst);
+void AppendKey(std::string& key, Vector& values, size_t row, char null = kNullFirst) {
+  if (IsNull(values, row)) return key.push_back(null);
   key += kPresent;
   switch (values.GetType().InternalType()) {
     case PhysicalType::VARCHAR:
       return AppendBytes(key, BytesAt(values, row));
     case PhysicalType::LIST:
       for (size_t i = 0; i < ListAt(values, row).length; ++i)
-        AppendKey(key, ListItems(values), ListAt(values, row).offset + i);
+        AppendKey(key, ListItems(values), ListAt(values, row).offset + i, null);
       return key.push_back(kEnd);
     case PhysicalType::STRUCT:
-      for (const auto& field : duckdb::StructVector::GetEntries(values)) AppendKey(key, *field, row);
+      for (const auto& field : duckdb::StructVector::GetEntries(values)) AppendKey(key, *field, row, null);
       return;
     case PhysicalType::FLOAT:
     case PhysicalType::DOUBLE: {
@@ -109,9 +109,11 @@ void ReadKey(std::string_view& key, Vector& values, size_t row) {
   }
 }
 
-Scalar KeyOf(Scalar value) {
-  return Apply("key", {TypeKind::kBinary}, Arguments(std::move(value)),
-               Writing([](Vectors in, size_t row, std::string& key) { AppendKey(key, in[0], row); }));
+Scalar KeyOf(Scalar value, bool nulls_last) {
+  return Apply(nulls_last ? "key with nulls last" : "key", {TypeKind::kBinary}, Arguments(std::move(value)),
+               Writing([null = nulls_last ? kNullLast : kNullFirst](Vectors in, size_t row, std::string& key) {
+                 AppendKey(key, in[0], row, null);
+               }));
 }
 
 Scalar ValueOfKey(Scalar key, Type type) {

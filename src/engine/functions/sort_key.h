@@ -14,8 +14,8 @@
 
 namespace forager::engine {
 
-// The key of a value, or NULL for NULL.
-Scalar KeyOf(Scalar value);
+// The key of a value, or NULL for NULL. `nulls_last` is about those inside it.
+Scalar KeyOf(Scalar value, bool nulls_last = false);
 
 // The value of such a key.
 Scalar ValueOfKey(Scalar key, Type type);

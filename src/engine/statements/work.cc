@@ -24,7 +24,7 @@ Analyzer Work::NewAnalyzer() {
 std::string Work::NewFolder() {
   const std::string folder = fmt::format("{}/stage-{}", environment_.context.spill.Path(), ++folders_);
   const std::string location = io::ResolveLocal(folder);
-  io::OpenFileSystem(location, environment_.context.settings)->MakeFolders(location);
+  io::FileSystemFor(location, environment_.context.settings)->MakeFolders(location);
   return location;
 }
 

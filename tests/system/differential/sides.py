@@ -52,9 +52,8 @@ class ForagerSide(_Side):
 
     def run(self, script):
         result = self._forager.run(script, "-S", code=None)
-        assert result.code in (0, 1), f"exit {result.code} from {script}"
         if result.code != 0:
-            raise RefusalError(result.stderr.strip())
+            raise RefusalError(result.stderr.strip() if result.code == 1 else f"a bug in forager: exit {result.code}")
         return result.stdout
 
     def _typed_lines(self, query):

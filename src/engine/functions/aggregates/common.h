@@ -14,6 +14,9 @@ Scalar Native(std::string name, Type type, const Call& call);
 // The same for one of ours, whose accumulators get the first `given` arguments. They hold the others already.
 Scalar Accumulated(Type type, const Call& call, size_t given, Aggregator aggregator);
 
+// Whether Hive's optimiser would rewrite the call in terms of sums and counts.
+inline bool IsOptimized(const Call& call) { return !call.window && call.circumstances->optimized; }
+
 // The argument as a DOUBLE. Throws an Error unless it is a number, text or a TIMESTAMP.
 Scalar AsMeasure(const Call& call, size_t index);
 

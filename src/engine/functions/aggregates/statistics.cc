@@ -90,8 +90,8 @@ Result Part(const Moments& m) {
 Scalar BindStatistic(Call& call, Formula formula) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     Scalar measure = AsMeasure(call, i);
-    // As in avg, text that is no number counts as 0, though not over a window.
-    if (call.arguments[i].type.IsText() && call.arguments.size() == 1 && !call.window) {
+    // As in avg, text that is no number then counts as 0.
+    if (call.arguments[i].type.IsText() && call.arguments.size() == 1 && IsOptimized(call)) {
       const Scalar zero = Bind({"when", {Bind({"isnotnull", {call.arguments[i]}}), Literal(measure.type, 0.0)}});
       measure = Bind({"coalesce", {measure, zero}});
     }

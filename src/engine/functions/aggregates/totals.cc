@@ -54,14 +54,15 @@ Scalar Sum(Call& call) {
 
 Scalar Average(Call& call) {
   constexpr int kAddedScale = 4;
-  // Hive's optimiser turns the aggregate into sum / count, and leaves the window function alone. That one passes over
-  // text that is no number, and has a narrower DECIMAL, as has regr_avgx.
-  const bool as_division = !call.window && call.name == "avg";
+  // Hive's optimiser turns the aggregate into sum / count. Otherwise it passes over text that is no number, and has
+  // a narrower DECIMAL.
+  const bool as_division = IsOptimized(call) && call.name == "avg";
   if (call.arguments[0].type.IsText() && !as_division) call.arguments[0] = AsMeasure(call, 0);
   Scalar sum = FullSum(call);
   const Type& type = call.arguments[0].type;
   if (type.kind != TypeKind::kDecimal) return Bind({"/", Arguments(Cast(std::move(sum), kDouble), Count(call))});
-  if (as_division) return Bind({"/", Arguments(Sum(call), Count(call))});
+  const bool cast_back = type.scale < 2 && type.precision + kAddedScale < kMaxDecimalPrecision;
+  if (as_division && !cast_back) return Bind({"/", Arguments(Sum(call), Count(call))});
   const int added = std::min(kAddedScale, kMaxDecimalPrecision - type.precision);
   const Type result = Type::Decimal(type.precision + added, type.scale + added);
   return Apply("/", result, Arguments(std::move(sum), Count(call)),
@@ -71,11 +72,11 @@ Scalar Average(Call& call) {
                }));
 }
 
-// DuckDB sorts a NULL inside a value last, so nested values go by their keys.
+// Nested values go by their keys, since in Hive a NULL inside one loses either contest.
 Scalar Extreme(Call& call) {
   Type type = call.arguments[0].type;
   if (type.IsPrimitive()) return Native(call.name, std::move(type), call);
-  call.arguments[0] = KeyOf(std::move(call.arguments[0]));
+  call.arguments[0] = KeyOf(std::move(call.arguments[0]), /*nulls_last=*/call.name == "min");
   return ValueOfKey(Native(call.name, {TypeKind::kBinary}, call), std::move(type));
 }
 
