@@ -67,7 +67,8 @@ class HiveSide(_Side):
 
     def run(self, script):
         try:
-            return self._hive.run(script)
+            # Hive 3.1's vectorised operators give wrong decimals, and its row-by-row ones are the reference.
+            return self._hive.run(f"SET hive.vectorized.execution.enabled=false;\n{script}")
         except HiveError as error:
             raise RefusalError(str(error).strip().split("\n")[0][:160]) from None
         finally:

@@ -29,7 +29,7 @@ OF_PAIRS = ["covar_pop", "covar_samp", "corr"] + [
 
 SELECT_LISTS = [
     ", ".join(f"{function}({x})" for function in ["count", "sum", "avg", "min", "max"] for x in "ids"),
-    "avg(m), avg(cast(m AS DECIMAL(9,1))), avg(cast(m AS DECIMAL(35,0))), min(m), max(m)",
+    "avg(m), avg(cast(m AS DECIMAL(9,1))), avg(cast(m AS DECIMAL(35,0))), max(m), min(m)",
     "sum(m), count(m)",
     "count(DISTINCT i), sum(DISTINCT i), avg(DISTINCT d), count(DISTINCT i, s), count(DISTINCT words), count(1)",
     ", ".join(f"{function}(i)" for function in VARIANCES),
@@ -37,7 +37,7 @@ SELECT_LISTS = [
     ", ".join(f"{function}({pair})" for function in OF_PAIRS for pair in ["i, d", "d, m"]),
     *lines("""
         collect_list(i), collect_set(i), collect_list(s), collect_set(s), collect_set(m), collect_list(words)
-        collect_set(struct(i, s)), collect_list(map('k', d)), max(words), min(words), max(struct(i, s)), min(array(d))
+        collect_set(struct(i, s)), collect_list(map('k', d)), max(words), min(words), max(struct(i, s)), min(array(g, d))
         percentile(i, 0), percentile(i, 0.5), percentile(i, 1), percentile(i, array(0.1, 0.33, 0.99))
         percentile_approx(d, 0.5), percentile_approx(i, array(0.01, 0.7, 0.999), 100), percentile_approx(m, 0.9)
         histogram_numeric(d, 10), histogram_numeric(i, 3)

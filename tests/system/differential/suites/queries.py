@@ -94,7 +94,8 @@ WINDOWS = [
     *lines("""
         SELECT id, rank() OVER w, dense_rank() OVER w, percent_rank() OVER w, cume_dist() OVER w FROM sales WINDOW w AS (PARTITION BY item ORDER BY n)
         SELECT id, rank() OVER (ORDER BY n DESC NULLS FIRST), rank() OVER (ORDER BY n NULLS LAST) FROM sales
-        SELECT id, ntile(3) OVER w, ntile(20) OVER w, lag(shop, 2) OVER w, lead(n, 0) OVER w, lead(id, 1, 0) OVER w FROM sales WINDOW w AS (ORDER BY id)
+        SELECT id, ntile(3) OVER w, ntile(20) OVER w FROM sales WINDOW w AS (ORDER BY id)
+        SELECT id, lag(shop, 2) OVER w, lead(n, 3) OVER w, lead(id, 1, 0) OVER w FROM sales WINDOW w AS (ORDER BY id)
         SELECT id, first_value(n) OVER w, first_value(n, true) OVER w, last_value(item) OVER w, last_value(item, true) OVER w FROM sales WINDOW w AS (PARTITION BY shop ORDER BY id DESC)
         SELECT id, last_value(id) OVER (PARTITION BY shop ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM sales
         SELECT id, count(DISTINCT item) OVER (PARTITION BY shop), sum(DISTINCT n) OVER (PARTITION BY shop) FROM sales
@@ -154,7 +155,7 @@ TABLE_FUNCTIONS = lines("""
     SELECT explode(tags) tag FROM sales ORDER BY tag DESC LIMIT 3
     SELECT explode(collect_set(shop)) FROM sales
     SELECT inline(array(struct(id, shop), struct(n, item))) FROM sales
-    SELECT stack(2, id, shop, n, item) FROM sales
+    SELECT stack(2, id + 0, upper(shop), n + 0, lower(item)) FROM sales
     SELECT stack(3, 1, 'a', 2, NULL, 3, 'é') AS (x, y)
     SELECT id, tag FROM sales LATERAL VIEW explode(tags) t AS tag
     SELECT id, t.* FROM sales LATERAL VIEW OUTER explode(tags) t
