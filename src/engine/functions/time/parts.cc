@@ -52,7 +52,13 @@ Scalar Month(Call& call) {
   return OfDate(call, [](int32_t days) { return ToCivil(days, Calendar::kHybrid).month; });
 }
 
+// Hive lets the two functions of weeks take a number, as text that is no date.
+void TakeNumberAsText(Call& call) {
+  if (call.arguments[0].type.IsNumeric()) call.arguments[0] = AsText(std::move(call.arguments[0]));
+}
+
 Scalar WeekOfYear(Call& call) {
+  TakeNumberAsText(call);
   return OfDate(call, [](int32_t days) {
     const int64_t thursday = WeekdayOnOrBefore(days, kMonday) + 3;
     return WeekNumber(thursday, ToDays(ToCivil(thursday, Calendar::kHybrid).year, 1, 1, Calendar::kHybrid));
@@ -72,6 +78,7 @@ Scalar DayOfMonth(Call& call) {
 }
 
 Scalar DayOfWeek(Call& call) {
+  TakeNumberAsText(call);
   TakeLeadingDate(call, 0);
   return OfInt(call, [](int32_t days) { return Weekday(days) + 1; });
 }

@@ -161,6 +161,8 @@ _OTHERS = [
         next_day(d, cast('tu' as char(2)))
         next_day(d, NULL)
         trunc(d, cast('YY' as varchar(5)))
+        dayofweek(n)
+        weekofyear(n)
         year(NULL)
         to_date(NULL)
         last_day(NULL)
