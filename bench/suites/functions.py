@@ -158,7 +158,10 @@ def _load(table: str, rows: int, storage: str) -> str:
 def _check_with_hive(bench: Bench) -> None:
     table = bench.name("judged")
     script = "; ".join(
-        [_load(table, _JUDGED_ROWS, "STORED AS SEQUENCEFILE"), *(f"{work.on(table)}; SELECT '{_END}'" for work in _WORKS)]
+        [
+            _load(table, _JUDGED_ROWS, "STORED AS SEQUENCEFILE"),
+            *(f"{work.on(table)}; SELECT '{_END}'" for work in _WORKS),
+        ]
     )
     commands = {"forager": bench.forager(script, "-S"), "Hive": bench.peers.hive(script)}
     answers = {

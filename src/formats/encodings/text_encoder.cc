@@ -5,7 +5,9 @@
 #include "formats/encodings/separators.h"
 #include "formats/encodings/text_primitives.h"
 #include "types/batch.h"
+#include "types/calendar.h"
 #include "types/scalars.h"
+#include "types/split_nanos.h"
 #include "types/vectors.h"
 
 namespace forager::formats {
@@ -76,8 +78,13 @@ class ValueWriter {
     AppendPrimitive(out, *values_, row, type_);
     if (!escapes_.empty()) return Escape(out, start);
     if (type_.kind != TypeKind::kDate && type_.kind != TypeKind::kTimestamp) return;
-    if (out[start] == '+' || out[start] == '-') Fail("has a year outside 0 to 9999, which text cannot hold");
-    if (timestamps_ && (*timestamps_)(std::string_view(out).substr(start)) != LoadInteger(*values_, row)) {
+    // What a cast makes of MySQL's 0000-00-00 is no real day, and is written as Hive writes it.
+    constexpr int64_t kZeroDate = ToDays(0, 0, 0);
+    const Int128 value = LoadInteger(*values_, row);
+    const Int128 days = type_.kind == TypeKind::kDate ? value : SplitNanos(value, kNanosPerDay).first;
+    if (days == kZeroDate) return;
+    if (days < kFirstDate || days > kLastDate) Fail("has a year outside 0 to 9999, which text cannot hold");
+    if (timestamps_ && (*timestamps_)(std::string_view(out).substr(start)) != value) {
       Fail("would read back as another time by the table's 'timestamp.formats'; write to a table without them");
     }
   }

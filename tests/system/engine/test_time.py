@@ -57,6 +57,12 @@ def test_stored_values_are_still_read_strictly(forager):
     assert forager.rows("INSERT INTO t SELECT cast('2020-02-30' AS DATE); SELECT * FROM t") == [["2020-03-01"]]
 
 
+def test_text_holds_mysqls_zero_date_as_in_hive_but_no_other_year_bc(forager):
+    forager.run("CREATE TABLE t AS SELECT to_date('0000-00-00') d, cast('0000-00-00 00:00:00' AS TIMESTAMP) ts")
+    assert forager.rows("SELECT * FROM t") == [["0002-11-30", "0002-11-30 00:00:00"]]
+    assert "a year outside 0 to 9999" in forager.fails("INSERT INTO t SELECT to_date('-44-03-15'), NULL")
+
+
 @pytest.mark.parametrize(
     ("expression", "value"),
     [
