@@ -49,7 +49,7 @@ Expression ParseFloor(Parser& in, Position position) {
 }
 
 std::optional<std::string> AcceptIntervalUnit(Parser& in) {
-  const std::optional<std::string> unit = AcceptUnit(in, {"year", "month", "day", "hour", "minute", "second"});
+  std::optional<std::string> unit = AcceptUnit(in, {"year", "month", "day", "hour", "minute", "second"});
   if (unit == "year" && in.AcceptAny({"to month", "to months"})) return "year to month";
   if (unit == "day" && in.AcceptAny({"to second", "to seconds"})) return "day to second";
   return unit;

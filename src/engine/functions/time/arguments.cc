@@ -7,33 +7,27 @@
 namespace forager::engine {
 namespace {
 
-// Gives what `read` makes of text, and casts anything else. `name` is that of the reading.
-template <typename Value>
-void ReadAs(Call& call, size_t index, TypeKind kind, const char* name, std::optional<Value> (*read)(std::string_view)) {
+void CastToTime(Call& call, size_t index, TypeKind kind) {
   Scalar& argument = call.arguments[index];
-  if (argument.type.IsTime() || argument.type.kind == TypeKind::kVoid) {
-    argument = Cast(std::move(argument), {kind});
-  } else if (argument.type.IsText()) {
-    argument =
-        Apply(name, {kind}, Arguments(std::move(argument)), RowByRow([read](Vectors in, size_t row, Vector& out) {
-                const std::optional<Value> value = read(BytesAt(in[0], row));
-                if (!value) return SetNull(out, row);
-                std::is_same_v<Value, int32_t> ? StoreDate(out, row, *value) : StoreTimestamp(out, row, *value);
-              }));
-  } else {
+  if (!argument.type.IsTime() && !argument.type.IsText() && argument.type.kind != TypeKind::kVoid)
     Fail("{} takes a DATE, a TIMESTAMP or text, not {}", call.name, ToUpper(argument.type.Name()));
-  }
+  argument = Cast(std::move(argument), {kind});
 }
 
 }  // namespace
 
-void CastToDate(Call& call, size_t index) { ReadAs(call, index, TypeKind::kDate, "cast", CastTextToDate); }
+void CastToDate(Call& call, size_t index) { CastToTime(call, index, TypeKind::kDate); }
+void CastToTimestamp(Call& call, size_t index) { CastToTime(call, index, TypeKind::kTimestamp); }
 
-void CastToTimestamp(Call& call, size_t index) {
-  ReadAs(call, index, TypeKind::kTimestamp, "cast", CastTextToTimestamp);
+void TakeLeadingDate(Call& call, size_t index) {
+  Scalar& argument = call.arguments[index];
+  if (!argument.type.IsText()) return CastToDate(call, index);
+  argument = Apply("to_date", {TypeKind::kDate}, Arguments(std::move(argument)),
+                   RowByRow([](Vectors in, size_t row, Vector& out) {
+                     const std::optional<int32_t> days = ReadLeadingDate(BytesAt(in[0], row));
+                     days ? StoreDate(out, row, *days) : SetNull(out, row);
+                   }));
 }
-
-void TakeLeadingDate(Call& call, size_t index) { ReadAs(call, index, TypeKind::kDate, "to_date", ReadLeadingDate); }
 
 void CastToInteger(Call& call, size_t index, TypeKind kind) {
   Scalar& argument = call.arguments[index];
