@@ -1,0 +1,25 @@
+// Lets a server, such as a region server that loads HFiles, act as the user on HDFS.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/settings.h"
+
+namespace forager::io {
+
+// The fields of Hadoop's Token. The first two are secret.
+struct Token {
+  std::string identifier;
+  std::string password;
+  std::string kind;
+  std::string service;
+};
+
+// A token for the file system that holds `path`, a full location, with the kind and service under which Hadoop's own
+// client looks for it. Null on local disk and on an HDFS without Kerberos. It is cancelled with its last owner, and
+// otherwise lasts a day as a rule, so fetch it just before its use. Throws an Error.
+std::shared_ptr<const Token> FetchDelegationToken(std::string_view path, const Settings& settings);
+
+}  // namespace forager::io
