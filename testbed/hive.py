@@ -10,7 +10,7 @@ from testbed.processes import Processes
 from testbed.service import JavaError, Service
 from testbed.sites import write_site
 
-_LOG_SETTINGS = """\
+LOG_SETTINGS = """\
 rootLogger.level=WARN
 rootLogger.appenderRef.stderr.ref=stderr
 appender.stderr.type=Console
@@ -49,7 +49,7 @@ def _configure(home: Path, metastore: str) -> Path:
     }
     write_site(conf, "hive", settings)
     for name in ("log4j2.properties", "hive-log4j2.properties"):
-        (conf / name).write_text(_LOG_SETTINGS)
+        (conf / name).write_text(LOG_SETTINGS)
     return conf
 
 

@@ -10,6 +10,7 @@ from hbase.tables import Space
 
 from testbed.cluster import TESTS, attach_or_start, named_folder
 from testbed.forager import Forager
+from testbed.metastore import Metastore
 from testbed.mongodb import MongoDb
 from testbed.processes import Processes
 
@@ -56,6 +57,23 @@ def hive_shanghai(cluster):
 
 
 @pytest.fixture(scope="session")
+def metastore(cluster):
+    return Metastore.of(cluster)
+
+
+@pytest.fixture(scope="session")
+def metastore_hive(cluster, metastore):
+    with closing(metastore.hive(cluster)) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def acid_hive(cluster, metastore):
+    with closing(metastore.hive(cluster, transactions=True)) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
 def mongodb(tmp_path_factory):
     """Starts deployments of MongoDB, which last for the run."""
     folder = tmp_path_factory.mktemp("mongodb")
@@ -88,7 +106,8 @@ def collection(mongo, unique):
 @pytest.fixture(autouse=True)
 def _reset_hive_settings(request):
     """What one test SETs in Hive does not reach the next."""
-    sessions = [request.getfixturevalue(name) for name in ("hive", "hive_shanghai") if name in request.fixturenames]
+    names = ("hive", "hive_shanghai", "metastore_hive", "acid_hive")
+    sessions = [request.getfixturevalue(name) for name in names if name in request.fixturenames]
     yield
     for session in sessions:
         session.reset()
