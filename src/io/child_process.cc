@@ -1,6 +1,5 @@
 #include "io/child_process.h"
 
-#include <absl/cleanup/cleanup.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <thread>
 
 #include "base/cancel.h"
 #include "base/error.h"
@@ -55,12 +55,13 @@ pid_t Start(const Command& command, std::FILE* input, std::FILE* output) {
   posix_spawn_file_actions_init(&actions);
   if (input != nullptr) posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
   if (output != nullptr) posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-  // This process ignores SIGPIPE, which a child would inherit.
+  // This process ignores these signals, which a child would inherit.
   posix_spawnattr_t attributes;
   sigset_t signals;
   posix_spawnattr_init(&attributes);
   sigemptyset(&signals);
   sigaddset(&signals, SIGPIPE);
+  sigaddset(&signals, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &signals);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
   pid_t child = 0;
@@ -72,11 +73,26 @@ pid_t Start(const Command& command, std::FILE* input, std::FILE* output) {
   return child;
 }
 
+// Returns its status.
+int Await(pid_t child) {
+  constexpr std::chrono::milliseconds kPause(2);
+  constexpr int kPausesBeforeKill = 500;
+  for (int cancelled_for = 0;; std::this_thread::sleep_for(kPause)) {
+    int status = 0;
+    const pid_t ended = waitpid(child, &status, WNOHANG);
+    if (ended < 0) FailWithErrno("cannot wait for a program");
+    if (ended == child) return status;
+    if (!IsCancelled()) continue;
+    if (cancelled_for == 0 || cancelled_for == kPausesBeforeKill) kill(child, cancelled_for == 0 ? SIGTERM : SIGKILL);
+    ++cancelled_for;
+  }
+}
+
 std::string Failure(int status) {
   constexpr int kNotFound = 127;
   if (WIFSIGNALED(status)) return fmt::format("was ended by signal {}", WTERMSIG(status));
   if (WEXITSTATUS(status) == kNotFound) return "was not found, or needs a program that was not";
-  return WEXITSTATUS(status) == 0 ? "" : fmt::format("exited with {}", WEXITSTATUS(status));
+  return WEXITSTATUS(status) == 0 ? "" : fmt::format("failed with exit code {}", WEXITSTATUS(status));
 }
 
 }  // namespace
@@ -85,15 +101,7 @@ Ending RunToEnd(const Command& command) {
   const File input = Open(command.input, "rbe");
   const File output = Open(command.output, "wbe");
   const pid_t child = Start(command, input.get(), output.get());
-  absl::Cleanup stop = [child] {
-    kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
-  };
-  int status = 0;
-  pid_t ended = 0;
-  while ((ended = waitpid(child, &status, WNOHANG)) == 0) Pause(std::chrono::milliseconds(2));
-  std::move(stop).Cancel();
-  if (ended < 0) FailWithErrno("cannot wait for " + command.words[0]);
+  const int status = Await(child);
   CheckCancelled();
   return {Failure(status), input ? static_cast<uint64_t>(lseek(fileno(input.get()), 0, SEEK_CUR)) : 0};
 }

@@ -18,11 +18,11 @@ struct Command {
 };
 
 struct Ending {
-  std::string failure;  // "exited with 3", or empty
+  std::string failure;  // "failed with exit code 3", or empty
   uint64_t input_read = 0;
 };
 
-// Waits for it. A cancel kills it.
+// Waits for it. A cancel asks it to end, and kills it a second later.
 Ending RunToEnd(const Command& command);
 
 }  // namespace forager::io

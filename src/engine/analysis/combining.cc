@@ -71,6 +71,7 @@ Relation Combine(Analyzer& analyzer, const hiveql::SetOperation& set, std::vecto
                      .columns = CommonColumns(set, parts)};
   for (NamedColumn& column : result.columns) {
     column.id = analyzer.NewId();
+    column.qualifier.clear();
     result.step.outputs.push_back({column.id, column.Ref()});
     if (!is_union) result.sequence.push_back({column.Ref()});
   }

@@ -22,7 +22,7 @@ struct Term {
   Scalar value;
   hiveql::Position position = 0;
   std::string name;
-  std::string qualifier;  // of a column that * gave
+  std::string qualifier;  // of a column that * gave, or that was written with one
 };
 
 // Takes the clauses in the order of their effect. `terms_` holds the select list, then the keys of ORDER BY.
@@ -101,7 +101,9 @@ class SelectAnalysis {
     if (aliases.size() > 1) FailAt(item.position, "only a table function takes several aliases");
     const bool has_name = item.kind == Expression::Kind::kName || item.kind == Expression::Kind::kField;
     std::string name = !aliases.empty() ? aliases[0] : has_name ? item.text : fmt::format("_c{}", terms_.size());
-    terms_.push_back({scope_.Analyze(item), item.position, std::move(name)});
+    Term& term = terms_.emplace_back(scope_.Analyze(item), item.position, std::move(name));
+    if (aliases.empty() && item.kind == Expression::Kind::kField && term.value.kind == Kind::kColumn)
+      term.qualifier = item.arguments[0].text;
   }
 
   void AddItems(bool makes_rows) {

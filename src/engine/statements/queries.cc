@@ -138,6 +138,16 @@ Relation AnalyzeInsert(Analyzer& analyzer, BadValueLog& bad_values, const hiveql
   return relation;
 }
 
+// The columns under the names that head a result.
+std::vector<Column> Headed(const Relation& rows, const Settings& settings) {
+  std::vector<Column> columns = rows.Schema();
+  if (!settings.GetBool("hive.resultset.use.unique.column.names", true)) return columns;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (!rows.columns[i].qualifier.empty()) columns[i].name.insert(0, rows.columns[i].qualifier + ".");
+  }
+  return columns;
+}
+
 // Gathers the INSERTs of one statement.
 class Inserts {
  public:
@@ -243,7 +253,7 @@ void Run(const Environment& environment, const hiveql::Query& query, bool explai
   Work work(environment, /*stores=*/false);
   Relation rows = work.NewAnalyzer().Analyze(query);
   ShowSequence(rows);
-  const std::vector<Column> columns = rows.Schema();
+  const std::vector<Column> columns = Headed(rows, environment.context.settings);
   std::vector<std::string> typed;
   typed.reserve(columns.size());
   for (const Column& column : columns) typed.push_back(column.name + ": " + column.type.Name());

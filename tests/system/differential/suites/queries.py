@@ -201,6 +201,8 @@ OTHERS = lines("""
     SET hive.support.quoted.identifiers=none; SELECT s.`I.*`, `.ize` FROM sales s JOIN shops p ON s.n = p.size
     SELECT * FROM TABLE(VALUES (1, 'a'), (2, NULL)) AS v (x, y)
     SELECT struct(*), array(p.*) FROM (SELECT id, n FROM sales) p
+    SET hive.cli.print.header=true; SELECT *, s.id, n, s.n AS m, n + 1 FROM (SELECT id, n FROM sales) s WHERE id = 1
+    SET hive.cli.print.header=true; SET hive.resultset.use.unique.column.names=false; SELECT * FROM shops
     FROM sales SELECT shop, max(id) WHERE n > 1 GROUP BY shop
     SELECT TRANSFORM(id, shop, tags, extra, price, day) USING 'cat' FROM sales
     SELECT TRANSFORM(*) USING 'cat' AS a STRING, b INT, c STRING FROM shops
