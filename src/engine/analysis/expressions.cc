@@ -103,8 +103,9 @@ std::optional<Scalar> Scope::FindHere(const std::string& qualifier, const std::s
 
 std::optional<Scalar> Scope::Find(const std::string& qualifier, const std::string& name) const {
   std::optional<Scalar> column = FindHere(qualifier, name);
-  const bool means_here = !qualifier.empty() && (HasTable(qualifier) || by_name_.contains(qualifier));
-  return column || means_here || !extras.outer ? column : extras.outer(qualifier, name);
+  if (column || by_name_.contains(qualifier)) return column;
+  if (!qualifier.empty() && HasTable(qualifier)) FailUnknown(qualifier, name);
+  return extras.outer ? extras.outer(qualifier, name) : std::nullopt;
 }
 
 bool Scope::HasTable(const std::string& qualifier) const {
@@ -135,7 +136,6 @@ Scalar Scope::Field(const Expression& expression) const {
   const Expression& owner = expression.arguments[0];
   if (owner.kind == Expression::Kind::kName) {
     if (std::optional<Scalar> column = Find(owner.text, expression.text)) return std::move(*column);
-    if (!by_name_.contains(owner.text) && HasTable(owner.text)) FailUnknown(owner.text, expression.text);
   }
   // database.table.column
   if (owner.kind == Expression::Kind::kField && owner.arguments[0].kind == Expression::Kind::kName) {
@@ -148,7 +148,10 @@ Scalar Scope::Field(const Expression& expression) const {
 }
 
 Call Scope::CallOf(const Expression& expression) const {
-  Call call = {.name = expression.text, .distinct = expression.distinct, .circumstances = circumstances_};
+  Call call = {.name = expression.text,
+               .distinct = expression.distinct,
+               .circumstances = circumstances_,
+               .origin = extras.origin};
   for (const Expression& argument : expression.arguments) {
     if (argument.kind != Expression::Kind::kStar) {
       call.arguments.push_back(Analyze(argument));

@@ -53,6 +53,8 @@ void Grouping::Rewrite(Scalar& scalar) {
   } else if (scalar.kind == Kind::kAggregate || std::ranges::any_of(groups_.outputs, is_this)) {
     if (NestsAggregates(scalar)) Fail("an aggregate cannot hold another, or a window function; use a subquery");
     scalar = analyzer_.AddOutput(groups_, std::move(scalar));
+  } else if (scalar.kind == Kind::kColumn && scalar.column == relation_.origin) {
+    scalar = Literal(scalar.type, std::nullopt);
   } else if (scalar.kind == Kind::kColumn) {
     Fail("the column {} differs within a group; add it to GROUP BY or put it in an aggregate", scalar.name);
   } else {

@@ -99,9 +99,10 @@ def test_using_keeps_the_key_of_a_row_that_only_the_right_side_has(days):
 
 
 def test_a_bucket_sample_takes_the_tables_own_buckets(forager):
-    script = """CREATE TABLE t (n INT) CLUSTERED BY (n) INTO 4 BUCKETS TBLPROPERTIES ('bucketing_version' = '1');
-        LOAD DATA LOCAL INPATH 'rows' INTO TABLE t; SELECT * FROM t TABLESAMPLE (BUCKET 2 OUT OF 4)"""
-    (forager.folder / "rows").write_text("1\n2\n5\n8\n")
+    (forager.folder / "t").mkdir()
+    (forager.folder / "t/rows").write_text("1\n2\n5\n8\n")
+    script = """CREATE EXTERNAL TABLE t (n INT) CLUSTERED BY (n) INTO 4 BUCKETS LOCATION 't'
+        TBLPROPERTIES ('bucketing_version' = '1'); SELECT * FROM t TABLESAMPLE (BUCKET 2 OUT OF 4)"""
     assert forager.rows(script) == [["1"], ["5"]]
 
 
@@ -120,7 +121,7 @@ def test_inserts_share_one_drawing_of_a_random_column(forager):
 def test_no_insert_takes_effect_if_a_later_one_fails(forager):
     forager.run("CREATE TABLE a AS SELECT 1 n; CREATE TABLE b (n INT)")
     error = forager.fails("FROM (SELECT 'x' s) q INSERT OVERWRITE TABLE a SELECT 2 INSERT INTO b SELECT s")
-    assert "'x' is not an INT" in error
+    assert "'x' is not a valid INT" in error
     assert forager.rows("SELECT * FROM a") == [["1"]]
     assert not list(forager.warehouse.rglob(".forager-*"))
 
@@ -152,12 +153,10 @@ def test_ctrl_c_ends_the_command(days, tmp_path):
 
 
 def test_one_query_joins_hbase_mongodb_and_files(forager, cluster, space, mongo, collection):
-    space.judge.put(space.table, [("1", f"{space.family}:name", "ann"), ("2", f"{space.family}:name", "bo")])
+    space.put(("1", "name", "ann"), ("2", "name", "bo"))
     collection.insert_many([{"_id": 1, "tags": ["a", "b"]}, {"_id": 3, "tags": ["c"]}])
     script = f"""{DAYS}
-        CREATE EXTERNAL TABLE h (n INT, name STRING) STORED BY 'org.apache.hadoop.hive.hbase.HBaseStorageHandler'
-        WITH SERDEPROPERTIES ('hbase.columns.mapping' = ':key,{space.family}:name')
-        TBLPROPERTIES ('hbase.table.name' = '{space.table}');
+        {space.attach("n INT, name STRING", ":key,@:name", "h")}
         CREATE EXTERNAL TABLE m (n INT, tags ARRAY<STRING>) STORED BY 'com.mongodb.hadoop.hive.MongoStorageHandler'
         WITH SERDEPROPERTIES ('mongo.columns.mapping' = '{{"n": "_id"}}')
         TBLPROPERTIES ('mongo.uri' = '{mongo.uri(collection.full_name)}');
