@@ -4,13 +4,13 @@ import json
 import os
 import shutil
 import signal
-import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Self
 
 from testbed import install
 from testbed.hdfs import Hdfs
@@ -21,8 +21,8 @@ from testbed.processes import Processes, listening
 from testbed.service import Service
 from testbed.sites import Ports, write_cluster_sites
 
-_NAMENODE = "org.apache.hadoop.hdfs.server.namenode.NameNode"
-_DATANODE = "org.apache.hadoop.hdfs.server.datanode.DataNode"
+NAMENODE = "org.apache.hadoop.hdfs.server.namenode.NameNode"
+DATANODE = "org.apache.hadoop.hdfs.server.datanode.DataNode"
 _ZOOKEEPER = "org.apache.hadoop.hbase.zookeeper.HQuorumPeer"
 _MASTER = "org.apache.hadoop.hbase.master.HMaster"
 _REGION_SERVER = "org.apache.hadoop.hbase.regionserver.HRegionServer"
@@ -56,20 +56,42 @@ class Cluster:
         self.processes = Processes(self.folder, detached=state["detached"])
         self.region_servers = [f"regionserver-{port}" for port in self.ports.region_servers]
 
-    @staticmethod
-    def start(folder: Path, profile: Profile, *, detached: bool = False) -> "Cluster":
+    @classmethod
+    def start(cls, folder: Path, profile: Profile, *, detached: bool = False) -> Self:
         """Starts a new cluster in the empty `folder`. A `detached` one outlives the terminal."""
-        ports = Ports.choose(profile.region_servers)
-        write_cluster_sites(folder / "conf", folder.resolve() / "data", ports)
-        state = {"ports": asdict(ports), "profile": asdict(profile), "detached": detached}
+        state = {
+            "ports": asdict(Ports.choose(profile.region_servers)),
+            "profile": asdict(profile),
+            "detached": detached,
+        }
+        folder.mkdir(parents=True, exist_ok=True)
         (folder / "cluster.json").write_text(json.dumps(state))
-        cluster = Cluster(folder)
+        cluster = cls(folder)
         try:
+            cluster._prepare()
             cluster._start_servers()
         except BaseException:
             cluster.processes.stop_all()
             raise
         return cluster
+
+    @classmethod
+    @contextmanager
+    def attach_or_start(cls, folder: Path | None, profile: Profile) -> Iterator[Self]:
+        """The cluster in `folder`, or with no folder a new one that lasts as long as the context."""
+        if folder:
+            cluster = cls(folder)
+            if not cluster.running:
+                raise RuntimeError(f"The cluster in {folder} has stopped: start it with `python -m testbed up`")
+            yield cluster
+            return
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with tempfile.TemporaryDirectory(prefix="forager-cluster-") as name:
+            cluster = cls.start(Path(name), profile)
+            try:
+                yield cluster
+            finally:
+                cluster.processes.stop_all()
 
     def destroy(self) -> None:
         self.processes.stop_all()
@@ -77,12 +99,16 @@ class Cluster:
 
     @property
     def running(self) -> bool:
-        return self.processes.pid("master") is not None
+        return self.processes.pid("master" if self.region_servers else "datanode") is not None
 
     @property
     def env(self) -> dict[str, str]:
         """The variables that point a client at this cluster."""
         return {"HBASE_CONF_DIR": str(self.conf), "HADOOP_CONF_DIR": str(self.conf)}
+
+    @property
+    def root_url(self) -> str:
+        return f"hdfs://127.0.0.1:{self.ports.namenode}"
 
     @cached_property
     def judge(self) -> Judge:
@@ -90,7 +116,7 @@ class Cluster:
 
     @cached_property
     def hdfs(self) -> Hdfs:
-        return Hdfs(self._judge_service, f"hdfs://127.0.0.1:{self.ports.namenode}")
+        return Hdfs(self._judge_service, self.root_url)
 
     def hive(self, zone: str = "UTC") -> Hive:
         """A new session of a Hive whose machine is in the time zone `zone`."""
@@ -106,13 +132,17 @@ class Cluster:
         """Starts a DataNode that only a folder's storage policy brings into use. Returns its blocks' folder."""
         blocks = self.folder / "data" / name
         setting = f"-Ddfs.datanode.data.dir=[{storage_type}]file://{blocks}"
-        self.processes.start(name, self._command(_DATANODE, "512m", setting))
+        self.processes.start(name, self._command(DATANODE, "512m", setting))
         self.processes.wait_until(name, lambda: self.hdfs.has_storage(storage_type))
         return blocks
 
+    @property
+    def _judge_classes(self) -> Path:
+        return HBASE.compile(*_JUDGE_SOURCES)
+
     @cached_property
     def _judge_service(self) -> Service:
-        classes = HBASE.compile(*_JUDGE_SOURCES)
+        classes = self._judge_classes
         command = HBASE.command("Judge", folders=[self.conf, classes], flags=self._flags("2g"))
         return Service.connect(self.processes, classes.name, command)
 
@@ -122,17 +152,38 @@ class Cluster:
     def _command(self, main: str, heap: str, *arguments: str) -> list[str]:
         return [*HBASE.command(main, folders=[self.conf], flags=self._flags(heap)), *arguments]
 
+    def _stop_judge(self) -> None:
+        self.processes.stop([self._judge_classes.name])
+        for name in ("_judge_service", "judge", "hdfs"):
+            vars(self).pop(name, None)
+
+    def _prepare(self) -> None:
+        write_cluster_sites(self.conf, self.folder / "data", self.ports)
+
     def _start_servers(self) -> None:
-        self.processes.start("zookeeper", self._command(_ZOOKEEPER, "256m"))
-        install.say(f"Starting HDFS, ZooKeeper and HBase in {self.folder}")
-        with self.processes.log("format").open("w") as log:
-            subprocess.run(self._command(_NAMENODE, "512m", "-format"), check=True, stdout=log, stderr=log)
-        self.processes.start("namenode", self._command(_NAMENODE, "512m"))
-        self.processes.start("datanode", self._command(_DATANODE, "1g"))
-        self.processes.wait_until("namenode", lambda: listening(self.ports.namenode))
-        self.processes.wait_until("datanode", self.hdfs.ready)
+        install.say(f"Starting a cluster in {self.folder}")
+        if self.region_servers:
+            self._start_zookeeper()
+        self._start_hdfs()
         for shared in ("/tmp", "/user", "/user/hive/warehouse"):
             self.hdfs.mkdir(shared, mode=0o1777)
+        if self.region_servers:
+            self._start_hbase()
+
+    def _start_zookeeper(self) -> None:
+        self.processes.start("zookeeper", self._command(_ZOOKEEPER, "256m"))
+
+    def _format(self, *settings: str) -> None:
+        self.processes.run("format", self._command(NAMENODE, "512m", *settings, "-format"))
+
+    def _start_hdfs(self) -> None:
+        self._format()
+        self.processes.start("namenode", self._command(NAMENODE, "512m"))
+        self.processes.start("datanode", self._command(DATANODE, "1g"))
+        self.processes.wait_until("namenode", lambda: listening(self.ports.namenode))
+        self.processes.wait_until("datanode", self.hdfs.ready)
+
+    def _start_hbase(self) -> None:
         self.processes.start("master", self._command(_MASTER, "1g", "start"))
         self._start_region_servers()
         self.processes.wait_until("master", lambda: listening(self.ports.master))
@@ -152,25 +203,12 @@ class Cluster:
         self.processes.wait_until("master", lambda: self.judge.settled(len(self.region_servers)))
 
 
-def named_folder() -> Path | None:
+def named_folder(variable: str = "FORAGER_TESTBED") -> Path | None:
     """The folder of the long-lived cluster that the user has chosen."""
-    name = os.environ.get("FORAGER_TESTBED")
+    name = os.environ.get(variable)
     return Path(name) if name else None
 
 
-@contextmanager
-def attach_or_start(profile: Profile) -> Iterator[Cluster]:
+def attach_or_start(profile: Profile) -> AbstractContextManager[Cluster]:
     """The cluster that FORAGER_TESTBED names, or else a new one that lasts as long as the context."""
-    if folder := named_folder():
-        cluster = Cluster(folder)
-        if not cluster.running:
-            raise RuntimeError(f"The cluster in {folder} has stopped: start it with `python -m testbed up`")
-        yield cluster
-        return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with tempfile.TemporaryDirectory(prefix="forager-cluster-") as name:
-        cluster = Cluster.start(Path(name), profile)
-        try:
-            yield cluster
-        finally:
-            cluster.processes.stop_all()
+    return Cluster.attach_or_start(named_folder(), profile)

@@ -14,7 +14,14 @@ from testbed.hive import split_rows
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = ROOT / "build/forager"
 
-_CONF_VARIABLES = ("HBASE_CONF_DIR", "HADOOP_CONF_DIR", "HIVE_CONF_DIR")
+_CONF_VARIABLES = (
+    "HBASE_CONF_DIR",
+    "HADOOP_CONF_DIR",
+    "HIVE_CONF_DIR",
+    "KRB5_CONFIG",
+    "KRB5CCNAME",
+    "KRB5_CLIENT_KTNAME",
+)
 _LONGEST_ARGUMENT = 100_000
 _TIMEOUT_SECONDS = 300
 

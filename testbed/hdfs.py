@@ -12,6 +12,12 @@ class Block(NamedTuple):
     replicas: int
 
 
+class Access(NamedTuple):
+    owner: str
+    group: str
+    mode: int
+
+
 class Hdfs:
     def __init__(self, service: Service, root_url: str) -> None:
         self._service = service
@@ -21,7 +27,7 @@ class Hdfs:
         return self._root_url + path
 
     def ready(self) -> bool:
-        """Whether a DataNode has joined."""
+        """Whether a DataNode has joined, and files can be written."""
         return bool(self._service.call("Hdfs.ready"))
 
     def put(self, path: str, content: bytes | str | Path) -> None:
@@ -46,8 +52,18 @@ class Hdfs:
         """The path and size of every file at any depth under `folder`; none if it is missing."""
         return dict(self._service.call("Hdfs.files", folder))
 
-    def mkdir(self, path: str, mode: int = 0o755) -> None:
-        self._service.call("Hdfs.mkdir", path, mode)
+    def mkdir(self, path: str, mode: int = 0o755, owner: str | None = None) -> None:
+        self._service.call("Hdfs.mkdir", path, mode, owner)
+
+    def access(self, path: str) -> Access:
+        return Access(**self._service.call("Hdfs.access", path))
+
+    def is_active(self, namenode: str) -> bool:
+        """Of a member of the name service."""
+        return bool(self._service.call("Hdfs.isActive", namenode))
+
+    def set_active(self, namenode: str, active: bool) -> None:
+        self._service.call("Hdfs.setActive", namenode, active)
 
     def blocks(self, path: str) -> list[Block]:
         return [Block(**block) for block in self._service.call("Hdfs.blocks", path)]

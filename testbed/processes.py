@@ -23,6 +23,7 @@ class Processes:
     def __init__(self, folder: Path, *, detached: bool) -> None:
         self._folder = folder
         self._detached = detached
+        self.variables: dict[str, str] = {}  # For every process, beside those of this one.
         self._children: list[subprocess.Popen[bytes]] = []
 
     def log(self, name: str) -> Path:
@@ -35,6 +36,7 @@ class Processes:
             child = subprocess.Popen(
                 command,
                 cwd=self._folder,
+                env={**os.environ, **self.variables},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -42,6 +44,12 @@ class Processes:
             )
         self._children.append(child)
         self._record(name).write_text(str(child.pid))
+
+    def run(self, name: str, command: Sequence[str]) -> None:
+        """Starts a process and waits for its success."""
+        self.start(name, command)
+        if self._children[-1].wait() != 0:
+            raise RuntimeError(f"{name} failed. {self._ending(name)}")
 
     def pid(self, name: str) -> int | None:
         """The id of the process if it runs. One that runs in another folder has only inherited the id."""
@@ -55,8 +63,7 @@ class Processes:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not ready():
             if self.pid(name) is None or time.monotonic() > deadline:
-                ending = self.log(name).read_text(errors="replace")[-3000:]
-                raise RuntimeError(f"{name} did not start. {self.log(name)} ends with:\n{ending}")
+                raise RuntimeError(f"{name} did not start. {self._ending(name)}")
             time.sleep(0.1)
 
     def stop(self, names: Sequence[str], how: signal.Signals = signal.SIGKILL) -> None:
@@ -70,6 +77,9 @@ class Processes:
 
     def stop_all(self) -> None:
         self.stop([record.name for record in self._folder.glob("pids/*")])
+
+    def _ending(self, name: str) -> str:
+        return f"{self.log(name)} ends with:\n{self.log(name).read_text(errors='replace')[-3000:]}"
 
     def _record(self, name: str) -> Path:
         return self._folder / "pids" / name

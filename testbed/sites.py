@@ -2,7 +2,7 @@
 
 import random
 import socket
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -16,10 +16,10 @@ log4j.appender.stderr.layout.ConversionPattern=%d{ABSOLUTE} %p %c{1}: %m%n
 """
 
 
-def free_ports(count: int) -> list[int]:
+def free_ports(count: int, but: Collection[int] = ()) -> list[int]:
     """Below the range from which the kernel serves outgoing connections."""
     free: list[int] = []
-    candidates = random.SystemRandom().sample(range(20000, 32000), 1000)
+    candidates = [port for port in random.SystemRandom().sample(range(20000, 32000), 1000) if port not in but]
     while len(free) < count:
         with socket.socket() as probe:
             try:
@@ -38,6 +38,10 @@ class Ports:
     master: int
     region_servers: list[int]
 
+    @property
+    def all(self) -> list[int]:
+        return [self.namenode, self.webhdfs, self.zookeeper, self.master, *self.region_servers]
+
     @staticmethod
     def choose(region_servers: int) -> "Ports":
         free = free_ports(4 + region_servers)
@@ -46,29 +50,44 @@ class Ports:
 
 def write_site(folder: Path, name: str, settings: Mapping[str, object]) -> None:
     """Writes `folder`/`name`-site.xml."""
+    write_settings(folder / f"{name}-site.xml", settings)
+
+
+def write_settings(file: Path, settings: Mapping[str, object]) -> None:
     properties = "".join(
         f"  <property><name>{key}</name><value>{escape(str(value))}</value></property>\n"
         for key, value in settings.items()
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{name}-site.xml").write_text(f"<configuration>\n{properties}</configuration>\n")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(f"<configuration>\n{properties}</configuration>\n")
 
 
 def write_cluster_sites(conf: Path, data: Path, ports: Ports) -> None:
     hdfs = f"hdfs://127.0.0.1:{ports.namenode}"
-    write_site(conf, "core", {"fs.defaultFS": hdfs, "hadoop.tmp.dir": data / "hadoop"})
-    write_site(conf, "hdfs", _hdfs(ports))
-    write_site(conf, "hbase", {"hbase.rootdir": f"{hdfs}/hbase", **_zookeeper(data, ports), **_hbase(data, ports)})
+    addresses = {
+        "dfs.namenode.rpc-address": f"127.0.0.1:{ports.namenode}",
+        "dfs.namenode.http-address": f"127.0.0.1:{ports.webhdfs}",
+    }
+    write_site(conf, "core", core_settings(data, hdfs))
+    write_site(conf, "hdfs", {**addresses, **hdfs_settings()})
+    write_site(conf, "hbase", hbase_settings(data, ports, hdfs))
     (conf / "log4j.properties").write_text(_LOG_SETTINGS)
     for page in ("hdfs", "datanode", "static"):  # The jars lack the status pages; empty folders will do.
         (conf / "webapps" / page).mkdir(parents=True)
 
 
-def _hdfs(ports: Ports) -> dict[str, object]:
+def core_settings(data: Path, hdfs: str) -> dict[str, object]:
+    return {"fs.defaultFS": hdfs, "hadoop.tmp.dir": data / "hadoop"}
+
+
+def hbase_settings(data: Path, ports: Ports, hdfs: str) -> dict[str, object]:
+    return {"hbase.rootdir": f"{hdfs}/hbase", **_zookeeper(data, ports), **_hbase(data, ports)}
+
+
+def hdfs_settings() -> dict[str, object]:
+    """All but the NameNodes' addresses."""
     return {
         "dfs.replication": 1,
-        "dfs.namenode.rpc-address": f"127.0.0.1:{ports.namenode}",
-        "dfs.namenode.http-address": f"127.0.0.1:{ports.webhdfs}",
         "dfs.datanode.hostname": "localhost",
         "dfs.datanode.address": "127.0.0.1:0",
         "dfs.datanode.http.address": "127.0.0.1:0",

@@ -3,12 +3,17 @@ import java.util.*;
 import org.apache.hadoop.fs.*;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.ha.HAServiceProtocol;
 import org.apache.hadoop.hdfs.DFSClient;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
+import org.apache.hadoop.hdfs.tools.DFSHAAdmin;
+import org.apache.hadoop.hdfs.tools.NNHAServiceTarget;
 
 /** The cluster's files. hdfs.py documents the calls. */
 public class Hdfs {
+  record Access(String owner, String group, int mode) {}
+
   record Block(String name, long size, int replicas) {}
 
   private final FileSystem hdfs = FileSystem.get(Judge.CONF);
@@ -17,7 +22,7 @@ public class Hdfs {
 
   public boolean ready() {
     try {
-      return hdfs.getStatus().getCapacity() > 0;
+      return hdfs.getStatus().getCapacity() > 0 && !((DistributedFileSystem) hdfs).isInSafeMode();
     } catch (IOException notYet) {
       return false;
     }
@@ -61,9 +66,30 @@ public class Hdfs {
     return sizes;
   }
 
-  public void mkdir(String path, short mode) throws IOException {
+  public void mkdir(String path, short mode, String owner) throws IOException {
     hdfs.mkdirs(new Path(path));
     hdfs.setPermission(new Path(path), new FsPermission(mode));
+    if (owner != null) hdfs.setOwner(new Path(path), owner, null);
+  }
+
+  public Access access(String path) throws IOException {
+    FileStatus file = hdfs.getFileStatus(new Path(path));
+    return new Access(file.getOwner(), file.getGroup(), file.getPermission().toShort());
+  }
+
+  public boolean isActive(String namenode) throws IOException {
+    return control(namenode).getServiceStatus().getState() == HAServiceProtocol.HAServiceState.ACTIVE;
+  }
+
+  public void setActive(String namenode, boolean active) throws IOException {
+    var request = new HAServiceProtocol.StateChangeRequestInfo(HAServiceProtocol.RequestSource.REQUEST_BY_USER);
+    if (active) control(namenode).transitionToActive(request);
+    else control(namenode).transitionToStandby(request);
+  }
+
+  private static HAServiceProtocol control(String namenode) throws IOException {
+    var conf = DFSHAAdmin.addSecurityConfiguration(Judge.CONF);
+    return new NNHAServiceTarget(conf, conf.get("dfs.nameservices"), namenode).getProxy(conf, 60000);
   }
 
   public List<Block> blocks(String path) throws IOException {
