@@ -25,9 +25,21 @@ std::span<const Function> RandomFunctions();
 
 // Text
 std::span<const Function> StringFunctions();
+std::span<const Function> LetterFunctions();
+std::span<const Function> SearchFunctions();
+std::span<const Function> LikeFunctions();
+std::span<const Function> SentenceFunctions();
+std::span<const Function> PrintfFunctions();
+std::span<const Function> NumberFormatFunctions();
 std::span<const Function> RegexFunctions();
+std::span<const Function> JsonFunctions();
+std::span<const Function> XPathFunctions();
+std::span<const Function> UrlFunctions();
+std::span<const Function> ReflectFunctions();
 std::span<const Function> EncodingFunctions();
 std::span<const Function> HashFunctions();
+std::span<const Function> CipherFunctions();
+std::span<const Function> MaskFunctions();
 
 // Dates
 std::span<const Function> DatePartFunctions();
@@ -74,9 +86,21 @@ std::span<const Family> Families() {
       {"Numbers", RandomFunctions()},
 
       {"Text", StringFunctions()},
-      {"Text", RegexFunctions()},
-      {"Text", EncodingFunctions()},
+      {"Text", LetterFunctions()},
+      {"Text", SearchFunctions()},
+      {"Text", LikeFunctions()},
+      {"Text", SentenceFunctions()},
+      {"Text", PrintfFunctions()},
+      {"Text", NumberFormatFunctions()},
+      {"Regular expressions", RegexFunctions()},
+      {"JSON, XML and URLs", JsonFunctions()},
+      {"JSON, XML and URLs", XPathFunctions()},
+      {"JSON, XML and URLs", UrlFunctions()},
+      {"JSON, XML and URLs", ReflectFunctions()},
+      {"Encodings", EncodingFunctions()},
       {"Hashes and ciphers", HashFunctions()},
+      {"Hashes and ciphers", CipherFunctions()},
+      {"Masks", MaskFunctions()},
 
       {"Dates", DatePartFunctions()},
       {"Dates", DateStepFunctions()},

@@ -12,6 +12,7 @@
 #include "engine/statements/printing.h"
 #include "engine/statements/work.h"
 #include "io/file_system.h"
+#include "types/char_padding.h"
 #include "types/storage_classes.h"
 
 namespace forager::engine {
@@ -287,6 +288,7 @@ void CreateAsSelect(const Environment& environment, Table table, const hiveql::Q
   Work work(environment, /*stores=*/true);
   Relation rows = work.NewAnalyzer().Analyze(query);
   table.columns = rows.Schema();
+  for (Column& column : table.columns) PadFully(column.type);
   PrepareDefinition(environment, table);
   Store(environment, work, std::move(rows), table, {.creates_table = true});
   RunStores(environment, work, explain);

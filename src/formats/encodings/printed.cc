@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "types/char_padding.h"
 #include "types/intervals.h"
 #include "types/scalars.h"
 #include "types/vectors.h"
@@ -22,7 +23,7 @@ std::string_view Bytes(Vector& values, size_t row) { return View(Elements<duckdb
 
 size_t Padding(std::string_view text, const Type& type) {
   if (type.kind != TypeKind::kChar) return 0;
-  return type.length - std::min<size_t>(type.length, CountCodePoints(text));
+  return PaddedWidth(type) - std::min<size_t>(PaddedWidth(type), CountCodePoints(text));
 }
 
 // Writes JSON, or what the Hive CLI takes for it.

@@ -1,50 +1,82 @@
 // Text as bytes of other kinds.
 #include <absl/strings/str_replace.h>
 
-#include <duckdb/common/crypto/md5.hpp>
-
-#include "base/error.h"
-#include "base/text.h"
-#include "engine/functions/coercion.h"
-#include "engine/functions/function.h"
-#include "engine/functions/kernels.h"
+#include "engine/functions/text/binding.h"
+#include "engine/functions/text/characters.h"
+#include "engine/functions/text/charset.h"
 #include "formats/encodings/printed.h"
-#include "formats/serdes/converter.h"
 
 namespace forager::engine {
 namespace {
 
-using formats::Converter;
+using enum TypeKind;
 
-Scalar Md5(Call& call) {
-  return Apply(call.name, {TypeKind::kString}, AsTexts(call), Writing([](Vectors in, size_t row, std::string& text) {
-                 duckdb::MD5Context digest;
-                 digest.Add(Elements<duckdb::string_t>(in[0])[row]);
-                 text.resize(duckdb::MD5Context::MD5_HASH_LENGTH_TEXT);
-                 digest.FinishHex(text.data());
+Scalar Hex(Call& call) {
+  if (call.arguments[0].type.IsInteger()) {
+    return Apply(call.name, {kString}, std::move(call.arguments),
+                 Writing([](Vectors in, size_t row, std::string& text) {
+                   fmt::format_to(std::back_inserter(text), "{:X}", static_cast<uint64_t>(LoadInteger(in[0], row)));
+                 }));
+  }
+  return Rewriting(call, {kString},
+                   [](std::string_view bytes, std::string& text) { AppendHexDigits(text, bytes, /*upper=*/true); });
+}
+
+Scalar Unhex(Call& call) {
+  return Rewriting(call, {kBinary}, [](std::string_view digits, std::string& bytes) {
+    for (size_t low = 1 - digits.size() % 2; low < digits.size(); low += 2) {
+      const std::optional<int> byte = ParseHexPair(low == 0 ? '0' : digits[low - 1], digits[low]);
+      if (!byte) return false;
+      bytes += static_cast<char>(*byte);
+    }
+    return true;
+  });
+}
+
+Scalar Base64(Call& call) {
+  return Apply(call.name, {kString}, AsTexts(call),
+               Writing([binary = Type{kBinary}](Vectors in, size_t row, std::string& text) {
+                 formats::AppendPrimitive(text, in[0], row, binary);
                }));
+}
+
+// The six bits of each character, in either alphabet, or -1.
+constexpr std::array<int8_t, 256> kSextets = [] {
+  constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::array<int8_t, 256> sextets{};
+  for (size_t c = 0; c < sextets.size(); ++c)
+    sextets[c] = static_cast<int8_t>(kAlphabet.find(c == '-' ? '+' : c == '_' ? '/' : static_cast<char>(c)));
+  return sextets;
+}();
+
+// Skips what is not Base64, and stops at the first '='.
+Scalar Unbase64(Call& call) {
+  return Rewriting(call, {kBinary}, [](std::string_view text, std::string& bytes) {
+    uint32_t bits = 0;
+    int count = 0;
+    for (const char c : text.substr(0, text.find('='))) {
+      const int8_t sextet = kSextets[static_cast<uint8_t>(c)];
+      if (sextet < 0) continue;
+      bits = bits << 6 | sextet;
+      if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+    }
+  });
 }
 
 // What has no exact counterpart gives NULL.
 template <bool kEncodes>
 Scalar Recode(Call& call) {
-  const std::string charset = ToUpper(ConstantText(call, 1));
-  if (!Converter::From(charset).KeepsAscii())
-    Fail("{} takes a charset that extends ASCII, not {}", call.name, Quote(charset));
-  call.arguments[0] = AsText(std::move(call.arguments[0]));
-  return ApplyToFirst(
-      call, {kEncodes ? TypeKind::kBinary : TypeKind::kString}, [charset](Vectors in, size_t count, Vector& out) {
-        thread_local std::map<std::string, Converter> converters;
-        if (!converters.contains(charset))
-          converters.emplace(charset, kEncodes ? Converter::To(charset) : Converter::From(charset));
-        Converter& converter = converters.at(charset);
-        Writing([&](Vectors, size_t row, std::string& text) { return converter.Append(BytesAt(in[0], row), text); })(
-            in, count, out);
-      });
+  std::vector<Scalar> arguments = AsTexts(call);
+  if (arguments[1].value) Charset::Named(std::get<std::string>(*arguments[1].value));
+  return Apply(call.name, {kEncodes ? kBinary : kString}, std::move(arguments),
+               Writing([](Vectors in, size_t row, std::string& out) {
+                 Charset& charset = Charset::Named(BytesAt(in[1], row));
+                 return kEncodes ? charset.Encode(BytesAt(in[0], row), out) : charset.Decode(BytesAt(in[0], row), out);
+               }));
 }
 
 Scalar ToJson(Call& call) {
-  return ApplyToFirst(call, {TypeKind::kString},
+  return ApplyToFirst(call, {kString},
                       Writing([type = call.arguments[0].type](Vectors in, size_t row, std::string& text) {
                         formats::AppendJson(text, in[0], row, type);
                       }));
@@ -52,7 +84,7 @@ Scalar ToJson(Call& call) {
 
 // As in Apache Commons, quotes that the text would not need are part of it.
 Scalar UnescapeCsv(Call& call) {
-  return Apply(call.name, {TypeKind::kString}, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
+  return Apply(call.name, {kString}, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
                  const std::string_view text = BytesAt(in[0], row);
                  const bool needs_quotes = text.size() > 2 && text.front() == '"' && text.back() == '"' &&
                                            text.find_first_of(",\"\r\n", 1) < text.size() - 1;
@@ -62,11 +94,14 @@ Scalar UnescapeCsv(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"md5", "x", Md5},
-    {"encode", "x, y", Recode<true>},
-    {"decode", "x, y", Recode<false>},
-    {"unescape_csv", "x", UnescapeCsv},
-    {"to_json", "x", ToJson},
+    {"hex", "value", Hex},
+    {"unhex", "digits", Unhex},
+    {"base64", "bytes", Base64},
+    {"unbase64", "text", Unbase64},
+    {"encode", "text, charset", Recode<true>},
+    {"decode", "bytes, charset", Recode<false>},
+    {"unescape_csv", "text", UnescapeCsv},
+    {"to_json", "value", ToJson},
 };
 
 }  // namespace

@@ -2,8 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/functions/coercion.h"
-#include "engine/functions/function.h"
-#include "engine/functions/kernels.h"
+#include "engine/functions/text/binding.h"
 #include "formats/encodings/hbase_bytes.h"
 #include "types/big_decimal.h"
 
@@ -44,13 +43,6 @@ Scalar FromBytes(Call& call) {
     }
     formats::MakeBytesDecoder({kind})->Decode(cells, out, [](size_t, const std::string&) {});
   });
-}
-
-template <typename Write>
-Scalar Rewriting(Call& call, const Type& type, Write write) {
-  return Apply(call.name, type, AsTexts(call), Writing([write](Vectors in, size_t row, std::string& text) {
-                 return write(BytesAt(in[0], row), text);
-               }));
 }
 
 Scalar ToStringBinary(Call& call) {
@@ -105,13 +97,13 @@ Scalar DoubleText(Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"to_bytes", "x", ToBytes},
-    {"from_bytes", "x, y", FromBytes},
-    {"to_string_binary", "x", ToStringBinary},
-    {"decimal_to_bytes", "x", DecimalToBytes},
-    {"decimal_from_bytes", "x", DecimalFromBytes},
-    {"plain_decimal", "x", PlainDecimal},
-    {"double_text", "x", DoubleText},
+    {"to_bytes", "value", ToBytes},
+    {"from_bytes", "bytes, type", FromBytes},
+    {"to_string_binary", "bytes", ToStringBinary},
+    {"decimal_to_bytes", "text", DecimalToBytes},
+    {"decimal_from_bytes", "bytes", DecimalFromBytes},
+    {"plain_decimal", "number", PlainDecimal},
+    {"double_text", "number", DoubleText},
 };
 
 }  // namespace

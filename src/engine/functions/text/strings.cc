@@ -1,95 +1,151 @@
-// Positions and lengths count code points. Bytes that are not UTF-8 pass through unchanged.
-#include <utf8proc.h>
-
-#include "base/error.h"
-#include "base/text.h"
+// Joining, cutting and measuring text.
 #include "engine/functions/coercion.h"
-#include "engine/functions/function.h"
-#include "engine/functions/kernels.h"
+#include "engine/functions/text/binding.h"
+#include "engine/functions/text/characters.h"
+#include "formats/encodings/printed.h"
+#include "types/char_padding.h"
 #include "types/scalars.h"
 
 namespace forager::engine {
 namespace {
 
-const Type kString = {TypeKind::kString};
+using enum TypeKind;
 
-bool IsBinary(const Scalar& value) { return value.type.kind == TypeKind::kBinary; }
+bool IsBinary(const Scalar& value) { return value.type.kind == kBinary; }
+
+// CHAR and VARCHAR add up their lengths, as long as the type allows the sum.
+Type JoinedType(std::span<const Scalar> parts) {
+  if (std::ranges::all_of(parts, IsBinary)) return {kBinary};
+  Type joined = {kChar};
+  for (const Scalar& part : parts) {
+    if (part.type.kind == kVarchar) joined.kind = kVarchar;
+    joined.length += part.type.length;
+    if (part.type.length == 0 || joined.length > (joined.kind == kChar ? 255 : 65'535)) return {kString};
+  }
+  return PaddedTo(0, joined);
+}
 
 Scalar Concat(Call& call) {
-  const Type type = {std::ranges::all_of(call.arguments, IsBinary) ? TypeKind::kBinary : TypeKind::kString};
-  return Apply(call.name, type, AsTexts(call), Writing([](Vectors in, size_t row, std::string& text) {
+  Type type = JoinedType(call.arguments);
+  return Apply(call.name, std::move(type), AsTexts(call), Writing([](Vectors in, size_t row, std::string& text) {
                  for (Vector& part : in) text += BytesAt(part, row);
                }));
 }
 
-void JoinParts(Vectors in, size_t row, std::string& text) {
+// Unlike a NULL argument, a NULL item is not left out, and an empty array counts as an empty text.
+void JoinItems(Vector& lists, size_t row, const Type& item_type, std::string_view separator, std::string& text) {
+  const duckdb::list_entry_t list = ListAt(lists, row);
+  Vector& items = ListItems(lists);
+  for (size_t item = list.offset; item < list.offset + list.length; ++item) {
+    if (item > list.offset) text += separator;
+    if (IsNull(items, item)) {
+      text += "null";
+    } else {
+      formats::AppendPrimitive(text, items, item, item_type);
+    }
+  }
+}
+
+void JoinParts(Vectors in, size_t row, std::span<const Type> types, std::string& text) {
   bool first = true;
-  const auto add = [&](Vector& parts, size_t index) {
-    if (IsNull(parts, index)) return;
+  for (size_t i = 1; i < in.size(); ++i) {
+    if (IsNull(in[i], row)) continue;
     if (!std::exchange(first, false)) text += BytesAt(in[0], row);
-    text += BytesAt(parts, index);
-  };
-  for (Vector& part : in.subspan(1)) {
-    if (part.GetType().id() != duckdb::LogicalTypeId::LIST) {
-      add(part, row);
-    } else if (!IsNull(part, row)) {
-      for (size_t i = 0; i < ListAt(part, row).length; ++i) add(ListItems(part), ListAt(part, row).offset + i);
+    if (types[i].kind == kArray) {
+      JoinItems(in[i], row, types[i].children[0], BytesAt(in[0], row), text);
+    } else {
+      text += BytesAt(in[i], row);
     }
   }
 }
 
 Scalar ConcatWithSeparator(Call& call) {
+  std::vector<Type> types;
   for (Scalar& part : call.arguments) {
-    const bool is_list = part.type.kind == TypeKind::kArray && &part != call.arguments.data();
-    part = is_list ? Cast(std::move(part), Type::Array(kString)) : AsText(std::move(part));
+    if (part.type.kind != kArray || types.empty()) {
+      part = AsText(std::move(part));
+    } else if (!part.type.children[0].IsText()) {
+      part = Cast(std::move(part), Type::Array({kString}));
+    }
+    types.push_back(part.type);
   }
-  return Apply(call.name, kString, std::move(call.arguments), [](Vectors in, size_t count, Vector& out) {
-    std::string text;
+  return Apply(call.name, {kString}, std::move(call.arguments), [types](Vectors in, size_t count, Vector& out) {
+    const auto join = [&](Vectors, size_t row, std::string& text) { JoinParts(in, row, types, text); };
+    Writing(join)(in.first(1), count, out);
+  });
+}
+
+Scalar Choose(Call& call) {
+  return Apply(call.name, {kString}, ArgumentsAs(call, {kInt, kString}), [](Vectors in, size_t count, Vector& out) {
     for (size_t row = 0; row < count; ++row) {
-      text.clear();
-      if (IsNull(in[0], row)) {
-        SetNull(out, row);
-        continue;
-      }
-      JoinParts(in, row, text);
-      StoreBytes(out, row, text);
+      const int32_t place = IsNull(in[0], row) ? 0 : IntAt(in[0], row);
+      StoreBytesOrNull(out, row, place > 0 && place < std::ssize(in) ? BytesOrNull(in[place], row) : std::nullopt);
     }
   });
 }
 
 // `start` counts from 1, or from the end if it is negative.
-std::string_view Slice(std::string_view text, int64_t start, int64_t length, bool binary) {
-  const auto size = static_cast<int64_t>(binary || start >= 0 ? text.size() : CountCodePoints(text));
-  if (length <= 0 || std::abs(start) > size) return "";
+void StoreSlice(Vector& out, size_t row, std::string_view text, int64_t start, int64_t length, bool binary) {
+  const bool by_bytes = binary || IsAsciiText(text);
+  const auto size = static_cast<int64_t>(by_bytes || start >= 0 ? text.size() : CountUnits(text));
+  if (length <= 0 || std::abs(start) > size) return StoreBorrowed(out, row, "");
   const size_t skipped = start < 0 ? size + start : std::max<int64_t>(start - 1, 0);
-  return binary ? text.substr(skipped, length) : CutToLength(text.substr(CutToLength(text, skipped).size()), length);
+  if (by_bytes) return StoreBorrowed(out, row, text.substr(skipped, length));
+  thread_local std::string slice;
+  slice.clear();
+  AppendUnits(slice, text, skipped, length);
+  StoreBytes(out, row, slice);
 }
 
 Scalar Substring(Call& call) {
   const bool binary = IsBinary(call.arguments[0]);
-  call.arguments[0] = AsText(std::move(call.arguments[0]));
-  if (call.arguments.size() == 2) call.arguments.push_back(Literal({TypeKind::kInt}, Int128{INT32_MAX}));
-  for (Scalar& number : std::span(call.arguments).subspan(1)) number = Cast(std::move(number), {TypeKind::kInt});
-  return Apply("substr", {binary ? TypeKind::kBinary : TypeKind::kString}, std::move(call.arguments),
+  if (call.arguments.size() == 2) call.arguments.push_back(Literal({kInt}, Int128{INT32_MAX}));
+  return Apply("substr", {binary ? kBinary : kString}, ArgumentsAs(call, {kString, kInt}),
                RowByRow([binary](Vectors in, size_t row, Vector& out) {
-                 StoreBorrowed(
-                     out, row,
-                     Slice(BytesAt(in[0], row), Elements<int32_t>(in[1])[row], Elements<int32_t>(in[2])[row], binary));
+                 StoreSlice(out, row, BytesAt(in[0], row), IntAt(in[1], row), IntAt(in[2], row), binary);
                }));
 }
 
-Scalar Length(Call& call) {
-  const bool binary = IsBinary(call.arguments[0]);
-  return Apply(binary ? "octet_length" : "length", {TypeKind::kInt}, AsTexts(call),
-               RowByRow([binary](Vectors in, size_t row, Vector& out) {
-                 const std::string_view text = BytesAt(in[0], row);
-                 Elements<int32_t>(out)[row] = static_cast<int32_t>(binary ? text.size() : CountCodePoints(text));
+template <typename Measure>
+Scalar Measuring(std::string name, Call& call, Measure measure) {
+  return Apply(std::move(name), {kInt}, AsTexts(call), RowByRow([measure](Vectors in, size_t row, Vector& out) {
+                 Elements<int32_t>(out)[row] = static_cast<int32_t>(measure(BytesAt(in[0], row)));
+               }));
+}
+
+Scalar OctetLength(Call& call) {
+  return Measuring("octet_length", call, [](std::string_view text) { return text.size(); });
+}
+
+Scalar CharacterLength(Call& call) {
+  return Measuring("length", call,
+                   [](std::string_view text) { return IsAsciiText(text) ? text.size() : CountCodePoints(text); });
+}
+
+Scalar Length(Call& call) { return IsBinary(call.arguments[0]) ? OctetLength(call) : CharacterLength(call); }
+
+Scalar FirstByte(Call& call) {
+  return Measuring(call.name, call,
+                   [](std::string_view text) { return text.empty() ? 0 : static_cast<int8_t>(text.front()); });
+}
+
+// Hive narrows the number to 16 bits, and takes the last 8 of what is not negative then.
+Scalar CharacterOf(Call& call) {
+  const bool whole = call.arguments[0].type.IsInteger();
+  return Apply(call.name, {kString}, ArgumentsAs(call, {whole ? kBigInt : kDouble}),
+               Writing([whole](Vectors in, size_t row, std::string& text) {
+                 const double real = whole ? 0 : Elements<double>(in[0])[row];
+                 const int64_t number = whole      ? Elements<int64_t>(in[0])[row]
+                                        : real > 0 ? static_cast<int64_t>(std::min<double>(real, INT32_MAX))
+                                                   : 0;
+                 if (!(real < 0) && number >= 0 && static_cast<int16_t>(number) >= 0)
+                   AppendCodePoint(text, number & 0xFF);
                }));
 }
 
 template <bool kLeft, bool kRight>
-Scalar TrimBlanks(Call& call) {
-  return Apply(call.name, kString, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
+Scalar TrimSpaces(Call& call) {
+  return Apply(call.name, {kString}, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
                  std::string_view text = BytesAt(in[0], row);
                  if (kLeft) text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
                  if (kRight) text = text.substr(0, text.find_last_not_of(' ') + 1);
@@ -97,149 +153,80 @@ Scalar TrimBlanks(Call& call) {
                }));
 }
 
-void AppendInCase(std::string& out, std::string_view text, bool upper) {
-  constexpr utf8proc_int32_t kSharpS = 0xDF;
-  while (!text.empty()) {
-    utf8proc_int32_t letter = 0;
-    const auto size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &letter);
-    if (size <= 0) {
-      out += text.front();
-    } else if (upper && letter == kSharpS) {
-      out += "SS";
-    } else {
-      uint8_t bytes[4];
-      out.append(bytes,
-                 bytes + utf8proc_encode_char(upper ? utf8proc_toupper(letter) : utf8proc_tolower(letter), bytes));
+Scalar Reverse(Call& call) {
+  return Rewriting(call, {kString}, [](std::string_view text, std::string& reversed) {
+    reversed = text;
+    if (!IsAsciiText(text)) {
+      const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+      for (auto first = reversed.begin(), end = first; first != reversed.end(); first = end)
+        std::reverse(first, end = std::find_if(first + 1, reversed.end(), starts_character));
     }
-    text.remove_prefix(std::max<ptrdiff_t>(size, 1));
+    std::ranges::reverse(reversed);
+  });
+}
+
+void AppendRepeated(std::string& out, std::string_view part, size_t times, std::string_view function) {
+  CheckTextSize(function, part.size() * times);
+  if (part.size() == 1) {
+    out.append(times, part.front());
+  } else if (!part.empty()) {
+    while (times-- > 0) out += part;
   }
 }
 
-template <bool kUpper>
-Scalar ChangeCase(Call& call) {
-  return Apply(
-      kUpper ? "upper" : "lower", kString, AsTexts(call),
-      Writing([](Vectors in, size_t row, std::string& text) { AppendInCase(text, BytesAt(in[0], row), kUpper); }));
-}
-
-Scalar Reverse(Call& call) {
-  return Apply(call.name, kString, AsTexts(call), Writing([](Vectors in, size_t row, std::string& text) {
-                 const std::string_view source = BytesAt(in[0], row);
-                 for (size_t end = source.size(), start = end; start-- > 0;) {
-                   if (start > 0 && (source[start] & 0xC0) == 0x80) continue;
-                   text += source.substr(start, end - start);
-                   end = start;
-                 }
-               }));
+template <bool kLeft>
+bool AppendPadded(std::string& out, std::string_view text, int32_t length, std::string_view pad) {
+  if (length < 0 || pad.empty()) return false;
+  const size_t missing = length - std::min<size_t>(CountUnits(text), length);
+  const size_t pad_length = CountUnits(pad);
+  if (!kLeft) AppendUnits(out, text, 0, length);
+  AppendRepeated(out, pad, missing / pad_length, kLeft ? "lpad" : "rpad");
+  AppendUnits(out, pad, 0, missing % pad_length);
+  if (kLeft) AppendUnits(out, text, 0, length);
+  return true;
 }
 
 template <bool kLeft>
 Scalar Pad(Call& call) {
-  std::vector<Scalar> arguments =
-      Arguments(AsText(std::move(call.arguments[0])), Cast(std::move(call.arguments[1]), {TypeKind::kInt}),
-                AsText(std::move(call.arguments[2])));
-  return Apply(call.name, kString, std::move(arguments), RowByRow([](Vectors in, size_t row, Vector& out) {
-                 const int32_t length = Elements<int32_t>(in[1])[row];
-                 const std::string_view text = CutToLength(BytesAt(in[0], row), std::max(length, 0));
-                 const std::string_view pad = BytesAt(in[2], row);
-                 const size_t pad_length = CountCodePoints(pad);
-                 size_t missing = length - CountCodePoints(text);
-                 if (length < 0 || (missing > 0 && pad_length == 0)) return SetNull(out, row);
-                 std::string padded(kLeft ? "" : text);
-                 for (; missing > 0; missing -= std::min(missing, pad_length)) padded += CutToLength(pad, missing);
-                 StoreBytes(out, row, padded.append(kLeft ? text : ""));
+  return Apply(call.name, {kString}, ArgumentsAs(call, {kString, kInt, kString}),
+               Writing([](Vectors in, size_t row, std::string& text) {
+                 return AppendPadded<kLeft>(text, BytesAt(in[0], row), IntAt(in[1], row), BytesAt(in[2], row));
                }));
 }
 
 Scalar RepeatText(Call& call) {
-  std::vector<Scalar> arguments =
-      Arguments(AsText(std::move(call.arguments[0])), Cast(std::move(call.arguments[1]), {TypeKind::kInt}));
-  return Apply(call.name, kString, std::move(arguments), Writing([](Vectors in, size_t row, std::string& text) {
-                 const std::string_view part = BytesAt(in[0], row);
-                 const size_t size = part.size() * std::max(Elements<int32_t>(in[1])[row], 0);
-                 if (size > (128 << 20)) Fail("repeat would make a text of {}, over 128 MB", Counted(size, "byte"));
-                 while (text.size() < size) text += part;
+  return Apply(call.name, {kString}, ArgumentsAs(call, {kString, kInt}),
+               Writing([](Vectors in, size_t row, std::string& text) {
+                 AppendRepeated(text, BytesAt(in[0], row), std::max(IntAt(in[1], row), 0), "repeat");
                }));
 }
 
-Scalar Hex(Call& call) {
-  if (call.arguments[0].type.IsInteger()) {
-    return Apply(call.name, kString, std::move(call.arguments), Writing([](Vectors in, size_t row, std::string& text) {
-                   text = fmt::format("{:X}", static_cast<uint64_t>(LoadInteger(in[0], row)));
-                 }));
-  }
-  return Apply(call.name, kString, AsTexts(call), Writing([](Vectors in, size_t row, std::string& text) {
-                 constexpr std::string_view kDigits = "0123456789ABCDEF";
-                 for (const char byte : BytesAt(in[0], row))
-                   text.append({kDigits[static_cast<uint8_t>(byte) >> 4], kDigits[byte & 15]});
-               }));
-}
-
-Scalar Unhex(Call& call) {
-  return Apply(call.name, {TypeKind::kBinary}, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
-                 const std::string_view digits = BytesAt(in[0], row);
-                 std::string bytes((digits.size() + 1) / 2, '\0');
-                 for (size_t i = 0; i < digits.size(); ++i) {
-                   const size_t digit = std::string_view("0123456789abcdefABCDEF").find(digits[i]);
-                   if (digit == std::string_view::npos) return SetNull(out, row);
-                   char& byte = bytes[(i + digits.size() % 2) / 2];
-                   byte = static_cast<char>(byte << 4 | (digit < 16 ? digit : digit - 6));
-                 }
-                 StoreBytes(out, row, bytes);
-               }));
-}
-
-// Goes back only to the latest %, so the time is at most the product of the lengths.
-bool Matches(std::string_view text, std::string_view pattern) {
-  std::optional<std::pair<std::string_view, std::string_view>> retry;
-  while (!text.empty() || pattern.starts_with('%')) {
-    const bool escaped = pattern.starts_with("\\%") || pattern.starts_with("\\_");
-    if (pattern.starts_with('%')) {
-      pattern.remove_prefix(1);
-      if (pattern.empty()) return true;
-      retry = {text, pattern};
-    } else if (pattern.starts_with('_')) {
-      text.remove_prefix(std::max<size_t>(CutToLength(text, 1).size(), 1));
-      pattern.remove_prefix(1);
-    } else if (!pattern.empty() && pattern[escaped ? 1 : 0] == text.front()) {
-      text.remove_prefix(1);
-      pattern.remove_prefix(escaped ? 2 : 1);
-    } else if (retry) {
-      retry->first.remove_prefix(std::max<size_t>(CutToLength(retry->first, 1).size(), 1));
-      std::tie(text, pattern) = *retry;
-    } else {
-      return false;
-    }
-  }
-  return pattern.empty();
-}
-
-Scalar Like(Call& call) {
-  return Apply(call.name, {TypeKind::kBoolean}, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
-                 Elements<bool>(out)[row] = Matches(BytesAt(in[0], row), BytesAt(in[1], row));
+Scalar Spaces(Call& call) {
+  return Apply(call.name, {kString}, ArgumentsAs(call, {kInt}), Writing([](Vectors in, size_t row, std::string& text) {
+                 AppendRepeated(text, " ", std::max(IntAt(in[0], row), 0), "space");
                }));
 }
 
 constexpr Function kFunctions[] = {
-    {"concat", "x, [next], ...", Concat},
-    {"concat_ws", "x, y, [next], ...", ConcatWithSeparator},
-    {"substr", "x, y, [z]", Substring},
-    {"substring", "x, y, [z]", Substring},
-    {"length", "x", Length},
-    {"trim", "x", TrimBlanks<true, true>},
-    {"ltrim", "x", TrimBlanks<true, false>},
-    {"rtrim", "x", TrimBlanks<false, true>},
-    {"upper", "x", ChangeCase<true>},
-    {"ucase", "x", ChangeCase<true>},
-    {"lower", "x", ChangeCase<false>},
-    {"lcase", "x", ChangeCase<false>},
-    {"reverse", "x", Reverse},
-    {"lpad", "x, y, z", Pad<true>},
-    {"rpad", "x, y, z", Pad<false>},
-    {"repeat", "x, y", RepeatText},
-    {"hex", "x", Hex},
-    {"unhex", "x", Unhex},
-    {"like", "x, y", Like},
+    {"concat", "text, [text], ...", Concat},
+    {"concat_ws", "separator, text_or_array, [text_or_array], ...", ConcatWithSeparator},
+    {"elt", "n, text, [text], ...", Choose},
+    {"substr", "text, start, [length]", Substring},
+    {"substring", "text, start, [length]", Substring},
+    {"length", "text", Length},
+    {"char_length", "text", CharacterLength},
+    {"character_length", "text", CharacterLength},
+    {"octet_length", "text", OctetLength},
+    {"ascii", "text", FirstByte},
+    {"chr", "code", CharacterOf},
+    {"trim", "text", TrimSpaces<true, true>},
+    {"ltrim", "text", TrimSpaces<true, false>},
+    {"rtrim", "text", TrimSpaces<false, true>},
+    {"reverse", "text", Reverse},
+    {"lpad", "text, length, pad", Pad<true>},
+    {"rpad", "text, length, pad", Pad<false>},
+    {"repeat", "text, times", RepeatText},
+    {"space", "length", Spaces},
 };
 
 }  // namespace
