@@ -47,6 +47,7 @@ target_precompile_headers(core PRIVATE <precompiled.h>)
 file(GLOB abseil ${TOOLCHAIN}/lib/libabsl_*.so)
 target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity curl bson-1.0 mongoc-1.0 sqlite3 snappy
                       lz4 zstd z deflate isal bz2 utf8proc pcre2-8 simdutf simdjson iconv fmt pugixml crypto pthread dl)
+target_link_libraries(core PUBLIC gssapi_krb5 krb5)
 
 # Code that runs once a statement, and not once a row, compiles in half the time with fewer optimisations. It is linked
 # after the core, whose copies of inline functions then win.
