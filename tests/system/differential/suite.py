@@ -49,6 +49,11 @@ def lines(text):
     return [line.strip() for line in text.split("\n") if line.strip()]
 
 
+def each(text):
+    """The items of an indented block, which semicolons and line ends part."""
+    return [item.strip() for line in lines(text) for item in line.split(";") if item.strip()]
+
+
 def rows(*each):
     """A table's text."""
     return "".join(f"{row}\n" for row in each)
