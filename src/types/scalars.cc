@@ -96,53 +96,6 @@ char* StoreDigits(char* to, uint64_t value, int width) {
   return to + width;
 }
 
-// Writes d.dddE<exponent>.
-void AppendScientific(std::string& out, std::string_view digits, int exponent) {
-  const size_t last = digits.find_last_not_of('0');
-  out.append({digits.front(), '.'}).append(last > 0 ? digits.substr(1, last) : "0").push_back('E');
-  AppendInteger(out, exponent);
-}
-
-// Hive's JVMs (up to 18) print a whole number below 2^63 from its exact digits, less those far below its precision.
-// That is often a digit more than the shortest form: 1.23456792E8.
-template <typename T>
-void AppendWhole(std::string& out, T value) {
-  const int coarseness = std::ilogb(value) - std::numeric_limits<T>::digits - 1;
-  const int dropped = static_cast<int>(std::max(coarseness, 0) * std::log10(2.0));
-  const auto unit = static_cast<uint64_t>(kPowersOfTen[dropped]);
-  std::array<char, 24> text;
-  char* end = std::to_chars(text.begin(), text.end(), (static_cast<uint64_t>(value) + unit / 2) / unit).ptr;
-  AppendScientific(out, {text.data(), end}, static_cast<int>(end - text.data()) - 1 + dropped);
-}
-
-template <typename T>
-void AppendShortest(std::string& out, T value) {
-  std::array<char, 32> text;
-  char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr;
-  // Java shows two digits at least, and among subnormal numbers the second need not be 0.
-  if (text[1] == 'e') end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 1).ptr;
-  char* mark = std::find(text.begin(), end, 'e');
-  text[1] = text[0];
-  AppendScientific(out, {&text[1], mark}, static_cast<int>(*ParseInteger({mark + 1, end})));
-}
-
-template <typename T>
-void AppendFloating(std::string& out, T value) {
-  if (std::signbit(value) && !std::isnan(value)) out.push_back('-');
-  value = std::abs(value);
-  if (!std::isfinite(value)) {
-    out.append(std::isnan(value) ? "NaN" : "Infinity");
-  } else if (value == 0 || (value >= static_cast<T>(1e-3) && value < static_cast<T>(1e7))) {
-    std::array<char, 32> text;
-    out.append(text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr - text.data());
-    if (value == static_cast<T>(static_cast<int32_t>(value))) out.append(".0");
-  } else if (value > 1 && value < static_cast<T>(0x1p63) && value == std::floor(value)) {
-    AppendWhole(out, value);
-  } else {
-    AppendShortest(out, value);
-  }
-}
-
 bool StartsCodePoint(char c) { return (c & 0xC0) != 0x80; }
 
 }  // namespace
@@ -215,9 +168,6 @@ void AppendInteger(std::string& out, int64_t value) {
   std::array<char, 24> text;
   out.append(text.data(), std::to_chars(text.begin(), text.end(), value).ptr - text.data());
 }
-
-void AppendDouble(std::string& out, double value) { AppendFloating(out, value); }
-void AppendFloat(std::string& out, float value) { AppendFloating(out, value); }
 
 void AppendDecimal(std::string& out, Int128 unscaled, int scale) {
   std::array<char, 48> text;

@@ -142,8 +142,10 @@ Scalar Negative(Call& call) {
   return Unary<Negation>(call);
 }
 
+// Text stays text.
 Scalar Positive(Call& call) {
   if (InvolvesTime(call)) return TimeArithmetic(call);
+  if (call.arguments[0].type.IsText()) return std::move(call.arguments[0]);
   AsNumbers(call);
   return std::move(call.arguments[0]);
 }

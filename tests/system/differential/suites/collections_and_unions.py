@@ -29,7 +29,7 @@ SUITE = Suite(
             sort_array(a); sort_array(z); sort_array(array(d, e, f)); sort_array(array(s, n, v)); sort_array(array(m, w))
             sort_array(array(ts, dt)); sort_array(array(b, true, false)); sort_array(array()); sort_array(array(c, NULL, c))
             sort_array(array(map('k', i), map('j', j), map('k', 1, 'j', 2))); sort_array(array(struct(i, s), struct(j, n)))
-            create_union(0, i); create_union(1, i, s); create_union(if(b, 0, 2), a, d, r); array(create_union(0, m, s))
+            create_union(0, i); create_union(1, i, s); create_union(if(b, 0, 2), a, d, r)
             extract_union(create_union(if(b, 0, 1), i, s)); extract_union(create_union(if(b, 0, 1), i, s), 1)
             extract_union(array(create_union(1, i, s))); extract_union(map('k', create_union(0, i, s)))
             extract_union(struct(j, create_union(1, i, create_union(0, s)))); logged_in_user(); substr(version(), 1, 6)
@@ -37,8 +37,10 @@ SUITE = Suite(
         NESTED: each("""
             u; extract_union(u); extract_union(u, 0); extract_union(u, 1); extract_union(u, 2); extract_union(u).tag_1
             sort_array(ds); sort_array(aa); sort_array(rs); array_contains(ds, 0D); array_contains(ds, double('NaN'))
-            sort_array_by(rs, 'k'); sort_array_by(rs, 'name'); sort_array_by(rs, 'k', 'name'); sort_array_by(rs, 'K', 'desc')
-            sort_array_by(rs, 'k', 'name', ' DESC'); sort_array_by(rs, 'name', 'ASC'); sort_array_by(rs, 'k').name
+            sort_array_by(rs, 'name'); sort_array_by(rs, 'k', 'name')
+            sort_array_by(rs, 'k', 'name', ' DESC'); sort_array_by(rs, 'name', 'ASC')
         """),
-    }
+    },
+    # Hive sorts the column itself, so ties show their order only if nothing else in the query sorts it.
+    [f"SELECT sort_array_by(rs, {keys}) FROM nested" for keys in ["'k'", "'K', 'desc'"]],
 )

@@ -48,9 +48,18 @@ OTHERS = [
     *(f"{name}({x})" for name in [*INEXACT[:-2], "sqrt", "degrees", "radians", "sign", "abs"] for x in "tlfdemw"),
     *(f"{name}(n)" for name in ["exp", "ln", "sqrt", "sign", "abs", "negative", "positive"]),
     *(f"{name}({x}, {y})" for name in ["pmod", "mod"] for x in NUMBERS for y in ["3", "-3", "0", "j", "m", "e"]),
-    *(f"{name}({x}, {n})" for name in ["shiftleft", "shiftright", "shiftrightunsigned"] for x in INTEGERS for n in "jt"),
+    *(
+        f"{name}({x}, {n})"
+        for name in ["shiftleft", "shiftright", "shiftrightunsigned"]
+        for x in INTEGERS
+        for n in "jt"
+    ),
     *(f"{name}({x})" for name in ["bin", "hex"] for x in [*INTEGERS, "NULL"]),
-    *(f"width_bucket({x}, {bounds})" for x in ["t", "f", "d", "e", "m", "x"] for bounds in ["-3, 25, 7", "25, -3.5, 4"]),
+    *(
+        f"width_bucket({x}, {bounds})"
+        for x in ["t", "f", "d", "e", "m", "x"]
+        for bounds in ["-3, 25, 7", "25, -3.5, 4"]
+    ),
     *each("""
     e(); pi(); sqrt(NULL); log(2, i); log(j, 8); log(m, w); log(e, d); log(NULL, 2); pow(i, j); pow(d, e); pow(1, e); pow(-1, d)
     power(m, 2); power(n, 0.5); pow(NULL, 0); pmod(i, 2147483647); pmod(t, t); pmod(x, 7); pmod(l, -1); l % -1; l DIV -1; i DIV -1

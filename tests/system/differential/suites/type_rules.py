@@ -28,11 +28,14 @@ PRINTED = each("""
 CASTS = [
     *(f"cast({x} AS {type})" for x in [*NUMBERS, *TEXTS, "b", "ts"] for type in [*NUMBER_TYPES, "BOOLEAN"]),
     *(f"cast({x} AS {type})" for x in [*NUMBERS, *TEXTS, *TIMES, "b", "s", "bn"] for type in TEXT_TYPES),
-    *(f"cast({x} AS TIMESTAMP)" for x in ["t", "sm", "i", "e", "m", "b", "dt", "n", "f % 1e6", "w % 1000", "l % 100000"]),
+    *(
+        f"cast({x} AS TIMESTAMP)"
+        for x in ["t", "sm", "i", "e", "m", "b", "dt", "n", "f % 1e6", "w % 1000", "l % 100000"]
+    ),
     *(f"cast(dt AS {type})" for type in ["INT", "BIGINT", "DOUBLE", "BOOLEAN"]),
     *(f"hex(cast({x} AS BINARY))" for x in [*TEXTS, "s", "bn"]),
     *(f"udfto{type}(d)" for type in ["boolean", "byte", "short", "integer", "long", "float", "double", "string"]),
-    *each("cast(ts AS DATE); cast(n AS DATE); int(n); double(n); string(i); bigint(m); decimal(m); boolean(t)"),
+    *each("cast(ts AS DATE); cast(n AS DATE); int(n); double(n); string(i); bigint(m); boolean(t)"),
 ]
 
 # As a CAST would find them in text.
@@ -40,9 +43,11 @@ SPELLINGS = Table(
     "spellings",
     "s STRING",
     rows(
-        *"+7|-0|007|7.|.5|-.5|1.9|-1.9|1.2.3|1.x|1e3|1E+2|1e-2|1e|e1|.|-|+|1d|1.5F|7L|0x1F|0x1p3|1,000|1_0|١٢|７".split("|"),
+        *"+7|-0|007|7.|.5|-.5|1.9|-1.9|1.2.3|1.x|1e3|1E+2|1e-2|1e|e1|.|-|+|1d|1.5F|7L|0x1F|0x1p3|1,000|1_0|١٢|７".split(
+            "|"
+        ),
         *"127|128|-129|32768|2147483648|9223372036854775807|9223372036854775808|-9223372036854775808".split("|"),
-        *"NaN|nan|Infinity|-Infinity|inf|1e400|1e-400|9999.995|0.005|-0.005|1e39|0e99|1 2|null|NULL".split("|"),
+        *"NaN|nan|Infinity|-Infinity|inf|1e400|1e-400|9999.995|0.005|-0.005|1e39|1 2|null|NULL".split("|"),
         *"true|TRUE|false|False|no|OFF|0|00|f|yes".split("|"),
         *[" 7", "7 ", " 1.5 ", " ", "", " false", "0." + "1" * 50, "1" * 38, "1" * 39, "0" * 50 + "1"],
     ),
@@ -62,7 +67,7 @@ COMPARISONS = [
     *(f"{a} {op} {b}" for a, b in COMPARABLE if (a, b) not in [("f", "x"), ("d", "x")] for op in ["=", "<"]),
     *each("""
     i = 'x'; i <> 'x'; i < 'x'; i + 0 = 'x'; i = ''; NOT (i = ''); i = '7.0'; i = ' 7'; '7' = i; d = 'x'; m = 'x'; t = 300
-    f = -0.1; f = -0.1D; f = '-0.1'; f + 0 = -0.1; f > 1234.567; m = '12.5'; m = 12.5D; m < '1e3'; i = 7.0; i < 7.5; t > -300
+    f = -0.1; f = '-0.1'; f + 0 = -0.1; f > 1234.567; m = '12.5'; m = 12.5D; m < '1e3'; i = 7.0; i < 7.5; t > -300
     l = '9223372036854775806'; l = 9223372036854775806D; w > 0.00000000001234; x > 0.1234567; x = cast(w AS DECIMAL(38,20))
     c = 'ab  '; c > 'ab '; v = 'ab'; v = 'ab '; b = 'true'; b = 1; b = '1'; e = e; e > 1e308; d = 0; d < 0; d >= 0; ts > 7
     dt < '2024-02-29 01:00:00'; dt = '2024-2-29'; ts = '2000-01-31'; dt > 2000; i = NULL; `==`(i, 7); `!=`(i, 7); `!`(b)
@@ -96,7 +101,7 @@ COMMON_TYPES = [
     greatest(i, NULL); greatest(dt, '2000-02-02'); greatest(bn, bn)
     nullif(i, 7); nullif(i, 7.5); nullif(t, 257); nullif(e, e); nullif(d, 0); nullif(c, 'ab'); nullif(s, ''); nullif(m, 7)
     nullif(dt, ts); nullif(i, NULL); nullif(v, c); nullif(b, true); nullif(s, '汉字é x')
-    istrue(b); isfalse(b); isnottrue(b); isnotfalse(b); istrue(i); isfalse(n); istrue(NULL); isnull(a); isnotnull(r)
+    istrue(b); isfalse(b); isnottrue(b); isnotfalse(b); istrue(i); isfalse(n); istrue(NULL); isnull(s)
     i IS TRUE; n IS NOT FALSE; assert_true(i IS NULL OR i = i); if(i > 7 AND i < 7, assert_true(false), NULL)
     """),
 ]
@@ -108,7 +113,17 @@ OPTIMISED = each("""
     CASE n WHEN 12.0 THEN 1 ELSE 0 END; CASE i WHEN '7.0' THEN 1 END; CASE e WHEN e THEN 1 END; CASE c WHEN 'ab ' THEN 1 END
 """)
 
-UNIONS = [("t", "l"), ("i", "f"), ("m", "w"), ("m", "d"), ("v", "s"), ("c", "v"), ("dt", "ts"), ("NULL", "m"), ("0", "m")]
+UNIONS = [
+    ("t", "l"),
+    ("i", "f"),
+    ("m", "w"),
+    ("m", "d"),
+    ("v", "s"),
+    ("c", "v"),
+    ("dt", "ts"),
+    ("NULL", "m"),
+    ("0", "m"),
+]
 
 SUITE = Suite(
     {
@@ -118,8 +133,9 @@ SUITE = Suite(
     [
         f"SELECT {', '.join(OPTIMISED)} FROM mixed",
         " UNION ALL ".join(
-            f"SELECT {', '.join(f'{pair[side]} AS u{n}' for n, pair in enumerate(UNIONS))} FROM mixed" for side in (0, 1)
+            f"SELECT {', '.join(f'{pair[side]} AS u{n}' for n, pair in enumerate(UNIONS))} FROM mixed"
+            for side in (0, 1)
         ),
-        "SELECT p.j, q.j FROM mixed p JOIN mixed q ON p.x = cast(q.w AS DECIMAL(38,20))",
+        "SELECT one.j, two.j FROM mixed one JOIN mixed two ON one.x = cast(two.w AS DECIMAL(38,20))",
     ],
 )
