@@ -10,7 +10,7 @@ using Kind = Expression::Kind;
 enum Precedence { kOr, kAnd, kNot, kEquality, kComparison, kBitOr, kBitAnd, kConcat, kSum, kProduct, kXor, kIs, kSign };
 
 struct Infix {
-  enum class Form { kBinary, kRun, kIn, kBetween, kSuffix, kTruth };
+  enum class Form { kBinary, kRun, kIn, kBetween, kSuffix, kUnfinished };
 
   std::string_view phrase;
   Precedence precedence;
@@ -61,8 +61,12 @@ constexpr Infix kInfixes[] = {
     {"^", kXor, "^"},
     {"is null", kIs, "isnull", Form::kSuffix},
     {"is not null", kIs, "isnotnull", Form::kSuffix},
-    {"is not", kIs, "<=>", Form::kTruth, true},
-    {"is", kIs, "<=>", Form::kTruth},
+    {"is true", kIs, "istrue", Form::kSuffix},
+    {"is not true", kIs, "isnottrue", Form::kSuffix},
+    {"is false", kIs, "isfalse", Form::kSuffix},
+    {"is not false", kIs, "isnotfalse", Form::kSuffix},
+    {"is not", kIs, "", Form::kUnfinished},
+    {"is", kIs, "", Form::kUnfinished},
 };
 
 Expression ParseAtLeast(Parser& in, int precedence);
@@ -138,9 +142,8 @@ void ParseRightSide(Parser& in, const Infix& infix, std::vector<Expression>& ope
       add_operand();
       in.Expect("and");
       return add_operand();
-    case Form::kTruth:
-      if (!in.AtAny({"true", "false"})) in.FailExpected("NULL, TRUE, FALSE or DISTINCT FROM");
-      return operands.push_back(ParseOperand(in));
+    case Form::kUnfinished:
+      in.FailExpected("NULL, TRUE, FALSE or DISTINCT FROM");
     case Form::kSuffix:
       return;
   }

@@ -29,4 +29,17 @@ Scalar NumberLiteral(std::string_view text) {
   return as(text, TypeKind::kDouble);
 }
 
+void ShortenConstantDecimals(Relation& printed) {
+  const bool is_limit = printed.step.kind == Step::Kind::kOrder && printed.step.order.empty();
+  Step& last = is_limit ? printed.step.inputs[0] : printed.step;
+  if (last.kind != Step::Kind::kCompute || !IsStream(last)) return;
+  for (Output& output : last.outputs) {
+    if (output.value.type.kind != TypeKind::kDecimal || !output.value.value) continue;
+    output.value = Cast(output.value, AsDecimal(output.value));
+    for (NamedColumn& column : printed.columns) {
+      if (column.id == output.id) column.type = output.value.type;
+    }
+  }
+}
+
 }  // namespace forager::engine

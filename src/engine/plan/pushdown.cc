@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/plan/seeded_scans.h"
+
 #include "engine/plan/conditions.h"
 
 namespace forager::engine {
@@ -73,6 +75,7 @@ void PushDown(Relation& relation) {
   if (relation.origin) needed.insert(*relation.origin);
   Prune(relation.step, needed);
   PushLimits(relation.step);
+  ReadSeededScansInOrder(relation.step);
 }
 
 }  // namespace forager::engine

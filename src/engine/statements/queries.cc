@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "connectors/files/partitions.h"
+#include "engine/analysis/literals.h"
 #include "engine/analysis/ordering.h"
 #include "engine/functions/coercion.h"
 #include "engine/functions/time/intervals.h"
@@ -254,6 +255,7 @@ void Run(const Environment& environment, const hiveql::Query& query, bool explai
   Work work(environment, /*stores=*/false);
   Relation rows = work.NewAnalyzer().Analyze(query);
   ShowSequence(rows);
+  if (!explain) ShortenConstantDecimals(rows);
   const std::vector<Column> columns = Headed(rows, environment.context.settings);
   std::vector<std::string> typed;
   typed.reserve(columns.size());

@@ -37,7 +37,7 @@ TEST(ExpressionTest, FollowsHivesPrecedence) {
       {"! -a is not null", "(not (isnotnull (negative a)))"},
       {"a not between 1 and 2 and b", "(and (not (between a 1 2)) b)"},
       {"a not in (1, 2) == b regexp c", "(= (not (in a 1 2)) (rlike b c))"},
-      {"a != b is not true", "(<> a (not (<=> b true)))"},
+      {"a != b is not true", "(<> a (isnottrue b))"},
       {"a is distinct from ~b", "(not (<=> a (~ b)))"},
       {"1 - -2 + +a", "(+ (- 1 -2) (positive a))"},
   });

@@ -1,10 +1,8 @@
-#include <map>
 #include <mutex>
 #include <random>
 
 #include "engine/functions/each_row.h"
 #include "engine/functions/numbers/operands.h"
-#include "types/batch.h"
 
 namespace forager::engine {
 namespace {
@@ -33,27 +31,20 @@ class JavaRandom {
   uint64_t state_;
 };
 
-// Each split has a sequence of its own, so that the numbers do not depend on which thread comes first. That of the
-// first split, and of rows with no origin, is Java's. As in Hive, the first row gives the seed.
-class Sequences {
+// As in Hive, the first row gives the seed.
+class Sequence {
  public:
-  void Draw(Vector& seeds, Vector& origins, size_t count, Vector& out) {
+  void Draw(Vector& seeds, size_t count, Vector& out) {
     const std::scoped_lock lock(mutex_);
     for (size_t row = 0; row < count; ++row) {
-      const int64_t origin = IsNull(origins, row) ? 0 : Elements<int64_t>(origins)[row];
-      const int64_t split = std::max<int64_t>(origin, 0) >> kPositionBits;
-      auto sequence = by_split_.find(split);
-      if (sequence == by_split_.end()) {
-        const uint64_t seed = IsNull(seeds, row) ? 0 : Elements<uint64_t>(seeds)[row];
-        sequence = by_split_.emplace(split, split == 0 ? seed : seed + std::mt19937_64(split)()).first;
-      }
-      Elements<double>(out)[row] = sequence->second.Next();
+      if (!random_) random_.emplace(IsNull(seeds, row) ? 0 : Elements<uint64_t>(seeds)[row]);
+      Elements<double>(out)[row] = random_->Next();
     }
   }
 
  private:
   std::mutex mutex_;
-  std::map<int64_t, JavaRandom> by_split_;
+  std::optional<JavaRandom> random_;
 };
 
 void DrawAny(Vectors, size_t count, Vector& out) {
@@ -64,10 +55,9 @@ void DrawAny(Vectors, size_t count, Vector& out) {
 Scalar Random(Call& call) {
   if (call.arguments.empty()) return ApplyToEachRow(call.name, {TypeKind::kDouble}, {}, DrawAny);
   CheckInteger(call, 0);
-  call.arguments.push_back(std::move(call.origin));
   return ApplyToEachRow(call.name, {TypeKind::kDouble}, AllAs(call, TypeKind::kBigInt),
-                        [sequences = std::make_shared<Sequences>()](Vectors in, size_t count, Vector& out) {
-                          sequences->Draw(in[0], in[1], count, out);
+                        [sequence = std::make_shared<Sequence>()](Vectors in, size_t count, Vector& out) {
+                          sequence->Draw(in[0], count, out);
                         });
 }
 

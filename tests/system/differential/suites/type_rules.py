@@ -16,6 +16,7 @@ LITERALS = each("""
     1.; 100BD; 1e2BD; 1.5e-3BD; 0.1D; 1E-400; 99999999999999999999999999999999999999; 100000000000000000000000000000000000000
     0.12345678901234567890123456789012345678901; 1234567890123456789012345678901234567.95; 9.999999999999999999999999999999999999999
     NULL + NULL; -NULL; t + NULL; f + NULL; m + NULL; n + NULL; NULL / 2; i & NULL; m + 1.50; m * 0.05; m % 3; m / 10
+    10 / 4.0; 1.5 * 10; round(2.5, 2); cast(0 AS DECIMAL(10,2)); trunc(12.345, 2); cast('1.50' AS DECIMAL(10,4))
     m + cast(1.5 AS DECIMAL(10,4)); m * cast(2 AS DECIMAL(10,4)); m + (1 + 1); x * x; x / w; w / x; x % w; x + x; x - w
 """)
 
@@ -136,6 +137,8 @@ SUITE = Suite(
             f"SELECT {', '.join(f'{pair[side]} AS u{n}' for n, pair in enumerate(UNIONS))} FROM mixed"
             for side in (0, 1)
         ),
+        "SELECT 10 / 4.0, cast(1 AS DECIMAL(10,2)) LIMIT 1",
+        "SELECT 10 / 4.0, count(*) FROM mixed",
         "SELECT one.j, two.j FROM mixed one JOIN mixed two ON one.x = cast(two.w AS DECIMAL(38,20))",
     ],
 )
