@@ -184,7 +184,7 @@ def _add_text():
         replace(<<string>>, <<a word>>, <<string>>); translate(<<text>>, <<string>>, <<string>>);
         regexp_replace(<<string>>, <<regex>>, <<replacement>>); regexp_extract(<<string>>, <<regex with a group>>, 1);
         hex(<<integer>>); hex(<<string>>); hex(<<binary>>); base64(<<binary>>); decode(<<binary>>, 'ISO-8859-1');
-        md5(<<string>>); sha1(<<text>>); sha2(<<string>>, 224); format_number(<<number>>, <<count>>);
+        md5(<<string>>); sha1(<<text>>); sha2(<<string>>, 224); format_number(<<floating>>, <<count>>); format_number(<<decimal>>, 1);
         printf('%5s-%d', <<string>>, <<integer>>); printf('%.2f', <<floating>>); mask(<<string>>); mask_hash(<<string>>);
         mask_first_n(<<string>>, <<count>>); mask_show_last_n(<<string>>, <<count>>); soundex(hex(<<string>>));
         get_json_object(concat('{"k":[1,"', <<string>>, '"]}'), <<json path>>);
