@@ -86,7 +86,7 @@ class Converter {
       case TypeKind::kBoolean:
         return TextToBoolean(ToLower(text));
       case TypeKind::kDecimal:
-        return Store(ParseDecimal(text, to_.precision, to_.scale));
+        return TextToDecimal(text);
       case TypeKind::kFloat:
         return Store(ParseFloat(text));
       case TypeKind::kDouble:
@@ -103,6 +103,16 @@ class Converter {
         const std::optional<int64_t> number = ParseInteger(text, /*cut_fraction=*/!lossless_);
         return number && StoreIfFits(*number);
     }
+  }
+
+  // Hive's CAST reads no exponent of three digits, so a tiny number gives NULL and not 0.
+  bool TextToDecimal(std::string_view text) {
+    constexpr int kMostExponent = 99;
+    const std::optional<Int128> value = ParseDecimal(text, to_.precision, to_.scale);
+    if (lossless_ || value != Int128{0}) return Store(value);
+    const size_t mark = text.find_first_of("eE");
+    return (mark == std::string_view::npos || std::abs(*ParseInteger(text.substr(mark + 1))) <= kMostExponent) &&
+           Store(value);
   }
 
   bool TextToBoolean(const std::string& text) {
@@ -165,7 +175,7 @@ class Converter {
       case TypeKind::kBoolean:
         return (!lossless_ || value == 0 || value == 1) && Store(value != 0 ? 1 : 0);
       case TypeKind::kDecimal:
-        return Store(ParseDecimal(FloatingText(value), to_.precision, to_.scale));
+        return TextToDecimal(FloatingText(value));
       case TypeKind::kFloat:
         if (lossless_ && std::isinf(static_cast<float>(value)) != std::isinf(value)) return false;
         [[fallthrough]];

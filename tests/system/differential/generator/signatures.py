@@ -157,7 +157,9 @@ def _add_logic():
 def _add_collections():
     for item in ["int", "string"]:
         array = f"array<{item}>"
-        _add(array, f"array(<<{item}>>, <<{item}>>, <<{item}>>); array(<<{item}>>, NULL); sort_array(<<{array}>>)")
+        _add(array, f"array(<<{item}>>, <<{item}>>, <<{item}>>); array(<<{item}>>, NULL)")
+        # Hive sorts an array in place, which other uses of it would see.
+        _add(array, f"sort_array(array(<<{item}>>, <<{item}>>, NULL, <<{item}>>))")
         _add(item, f"<<{array}>>[<<count>>]; <<{array}>>[<<up to int>>]")
         _add("boolean", f"array_contains(<<{array}>>, <<{item}>>)")
         _add("int", f"size(<<{array}>>)")

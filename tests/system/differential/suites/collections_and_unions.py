@@ -26,7 +26,7 @@ SUITE = Suite(
             array_contains(a, 7); array_contains(a, j); array_contains(z, ''); array_contains(z, '汉'); array_contains(z, n)
             array_contains(array(e, 1D), e); array_contains(array(d), 0D); array_contains(array(m), m); array_contains(array(dt), dt)
             array_contains(array(a), array(7, 7)); array_contains(array(r), named_struct('x', 7, 'y', '7'))
-            sort_array(a); sort_array(z); sort_array(array(d, e, f)); sort_array(array(s, n, v)); sort_array(array(m, w))
+            sort_array(array(d, e, f)); sort_array(array(s, n, v)); sort_array(array(m, w))
             sort_array(array(ts, dt)); sort_array(array(b, true, false)); sort_array(array()); sort_array(array(c, NULL, c))
             sort_array(array(map('k', i), map('j', j), map('k', 1, 'j', 2))); sort_array(array(struct(i, s), struct(j, n)))
             create_union(0, i); create_union(1, i, s); create_union(if(b, 0, 2), a, d, r)
@@ -41,6 +41,9 @@ SUITE = Suite(
             sort_array_by(rs, 'k', 'name', ' DESC'); sort_array_by(rs, 'name', 'ASC')
         """),
     },
-    # Hive sorts the column itself, so ties show their order only if nothing else in the query sorts it.
-    [f"SELECT sort_array_by(rs, {keys}) FROM nested" for keys in ["'k'", "'K', 'desc'"]],
+    # Hive sorts the column itself, for all the expressions of a query, so these have queries of their own.
+    [
+        "SELECT sort_array(a), sort_array(z) FROM mixed",
+        *(f"SELECT sort_array_by(rs, {keys}) FROM nested" for keys in ["'k'", "'K', 'desc'"]),
+    ],
 )
