@@ -6,6 +6,14 @@
 
 namespace forager {
 
+bool MentionsSecret(std::string_view text) {
+  constexpr std::string_view kSigns[] = {"password",   "passwd",     "paswd",  "pswd",   "_pwd",
+                                         ".pwd",       ":pwd=",      "secret", "_token", "credential",
+                                         "access.key", "access_key", "api_key"};
+  const std::string lower = ToLower(text);
+  return std::ranges::any_of(kSigns, [&](std::string_view sign) { return lower.find(sign) != std::string::npos; });
+}
+
 std::string MaskSecrets(std::string_view text) {
   constexpr size_t kNone = std::string::npos;
   std::string masked(text);

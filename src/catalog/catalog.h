@@ -1,6 +1,7 @@
 // Where the definitions of databases, tables and partitions are kept. A catalog never touches a table's data.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,8 +18,29 @@ constexpr std::string_view kDefaultDatabase = "default";
 struct Database {
   std::string name;
   std::string location;  // empty if it has none of its own
+  std::string comment;
+  std::string owner;
+  bool owner_is_role = false;
+  Settings properties;
 
   bool operator==(const Database&) const = default;
+};
+
+// A table or a partition that gets another name, and perhaps another folder.
+struct Move {
+  struct End {
+    std::string database;
+    std::string table;
+    std::vector<std::string> partition;  // empty for the whole table
+    std::string folder;
+
+    bool operator==(const End&) const = default;
+  };
+
+  End from;
+  End to;
+
+  bool operator==(const Move&) const = default;
 };
 
 // Names are in lower case, and lists of them are sorted. Each change is made whole or not at all, and other processes
@@ -28,9 +50,13 @@ class Catalog {
  public:
   virtual ~Catalog() = default;
 
+  // Makes all the changes of `action` as one. Other processes' changes wait meanwhile.
+  virtual void Atomically(const std::function<void()>& action) = 0;
+
   virtual std::optional<Database> FindDatabase(const std::string& name) = 0;
   virtual std::vector<std::string> ListDatabases() = 0;
   virtual void AddDatabase(const Database& database) = 0;
+  virtual void ReplaceDatabase(const Database& database) = 0;
   // Refuses a database that still has tables.
   virtual void RemoveDatabase(const std::string& name) = 0;
 
@@ -48,9 +74,17 @@ class Catalog {
   virtual void AddPartitions(const Table& table, std::span<const Partition> partitions) = 0;
   // Goes by their values alone, and passes over those that do not exist.
   virtual void RemovePartitions(const Table& table, std::span<const Partition> partitions) = 0;
+
+  // The one move whose folder may have been renamed, while the definitions above do not show it yet.
+  virtual std::optional<Move> PendingMove() = 0;
+  virtual void SetPendingMove(const std::optional<Move>& move) = 0;
+
+ protected:
+  void RequireDatabase(const std::string& name);
+  void RequireRemovable(const std::string& database);
 };
 
-// The catalog in a SQLite file in `local_folder`. Nothing is made on disk until the first change.
+// The catalog in a SQLite file in `local_folder`. Nothing is made or changed on disk until the first change.
 std::unique_ptr<Catalog> OpenEmbeddedCatalog(const std::string& local_folder);
 
 }  // namespace forager::catalog

@@ -25,15 +25,23 @@ class EmbeddedCatalog final : public Catalog {
  public:
   explicit EmbeddedCatalog(const std::string& folder) : path_(std::filesystem::absolute(folder) / kFileName) {}
 
+  void Atomically(const std::function<void()>& action) override {
+    Change([&](Sqlite&) { action(); });
+  }
+
   std::optional<Database> FindDatabase(const std::string& name) override {
-    if (name == kDefaultDatabase) return Database{.name = name};
-    const Sqlite::Rows rows = Read("SELECT location FROM databases WHERE name = ?", {name});
-    if (rows.empty()) return std::nullopt;
-    return Database{.name = name, .location = rows[0][0]};
+    const Sqlite::Rows rows = Read("SELECT * FROM databases WHERE name = ?", {name});
+    if (rows.empty()) return name == kDefaultDatabase ? std::optional(Database{.name = name}) : std::nullopt;
+    const bool has_details = rows[0].size() > 2 && !rows[0][2].empty();  // Version 1 kept none.
+    Database database = has_details ? Decode<Database>(rows[0][2]) : Database();
+    database.name = name;
+    database.location = rows[0][1];
+    return database;
   }
 
   std::vector<std::string> ListDatabases() override {
-    std::vector<std::string> names = FirstColumn(Read("SELECT name FROM databases", {}));
+    std::vector<std::string> names =
+        FirstColumn(Read("SELECT name FROM databases WHERE name <> ?", {kDefaultDatabase}));
     names.emplace_back(kDefaultDatabase);
     std::ranges::sort(names);
     return names;
@@ -42,15 +50,20 @@ class EmbeddedCatalog final : public Catalog {
   void AddDatabase(const Database& database) override {
     Change([&](Sqlite& sqlite) {
       if (FindDatabase(database.name)) Fail("database {} already exists", database.name);
-      sqlite.Run("INSERT INTO databases VALUES (?, CAST(? AS BLOB))", {database.name, database.location});
+      Store(sqlite, database);
+    });
+  }
+
+  void ReplaceDatabase(const Database& database) override {
+    Change([&](Sqlite& sqlite) {
+      RequireDatabase(database.name);
+      Store(sqlite, database);
     });
   }
 
   void RemoveDatabase(const std::string& name) override {
-    if (name == kDefaultDatabase) Fail("the database {} cannot be dropped", name);
     Change([&](Sqlite& sqlite) {
-      RequireDatabase(name);
-      if (!ListTables(name).empty()) Fail("database {} still has tables; drop them first, or add CASCADE", name);
+      RequireRemovable(name);
       sqlite.Run("DELETE FROM databases WHERE name = ?", {name});
     });
   }
@@ -122,32 +135,53 @@ class EmbeddedCatalog final : public Catalog {
     });
   }
 
+  std::optional<Move> PendingMove() override {
+    if (Version() < 2) return std::nullopt;
+    const Sqlite::Rows rows = Read("SELECT move FROM pending_move", {});
+    return rows.empty() ? std::nullopt : std::optional(Decode<Move>(rows[0][0]));
+  }
+
+  void SetPendingMove(const std::optional<Move>& move) override {
+    Change([&](Sqlite& sqlite) {
+      sqlite.Run("DELETE FROM pending_move");
+      if (move) sqlite.Run("INSERT INTO pending_move VALUES (CAST(? AS BLOB))", {EncodeRecord(*move)});
+    });
+  }
+
  private:
+  static void Store(Sqlite& sqlite, const Database& database) {
+    sqlite.Run("INSERT OR REPLACE INTO databases VALUES (?, CAST(? AS BLOB), CAST(? AS BLOB))",
+               {database.name, database.location, EncodeRecord(database)});
+  }
+
   Sqlite& Connect() {
-    if (!sqlite_) {
-      auto sqlite = std::make_unique<Sqlite>(path_);
-      PrepareSchema(*sqlite, path_);
-      sqlite_ = std::move(sqlite);
-    }
+    if (!sqlite_) sqlite_ = std::make_unique<Sqlite>(path_);
     return *sqlite_;
   }
 
-  // A catalog that has no file yet is empty.
-  Sqlite::Rows Read(const std::string& sql, std::initializer_list<std::string_view> parameters) {
+  // 0 while there is no file. Another process may raise it at any time.
+  size_t Version() {
     std::error_code error;
-    if (sqlite_ || std::filesystem::exists(path_, error)) return Connect().Run(sql, parameters);
+    if (version_ < kVersion && (sqlite_ || std::filesystem::exists(path_, error)))
+      version_ = ReadVersion(Connect(), path_);
     if (error) Fail("cannot use the catalog {}: {}", path_.string(), error.message());
-    return {};
+    return version_;
   }
 
-  template <typename Action>
-  void Change(const Action& action) {
+  // An older catalog is read as it is, so that users who may not change it can still use it.
+  Sqlite::Rows Read(const std::string& sql, std::initializer_list<std::string_view> parameters) {
+    return Version() == 0 ? Sqlite::Rows() : sqlite_->Run(sql, parameters);
+  }
+
+  void Change(const std::function<void(Sqlite&)>& action) {
+    if (sqlite_ && sqlite_->InTransaction()) return action(*sqlite_);
     std::error_code error;
     std::filesystem::create_directories(path_.parent_path(), error);
     if (error)
       Fail("cannot make the warehouse {}: {}; name another with --warehouse", path_.parent_path().string(),
            error.message());
-    Sqlite::Transaction transaction(Connect());
+    if (Version() < kVersion) PrepareSchema(Connect(), path_);
+    Sqlite::Transaction transaction(*sqlite_);
     action(*sqlite_);
     transaction.Commit();
   }
@@ -155,10 +189,6 @@ class EmbeddedCatalog final : public Catalog {
   template <typename T>
   T Decode(std::string_view record) const {
     return WithContext(path_.native(), [&] { return DecodeRecord<T>(record); });
-  }
-
-  void RequireDatabase(const std::string& name) {
-    if (!FindDatabase(name)) Fail("database {} does not exist", name);
   }
 
   std::optional<std::string> FindId(const Table& table) {
@@ -174,6 +204,7 @@ class EmbeddedCatalog final : public Catalog {
 
   std::filesystem::path path_;
   std::unique_ptr<Sqlite> sqlite_;
+  size_t version_ = 0;
 };
 
 }  // namespace

@@ -11,13 +11,27 @@ namespace {
 
 // Stored by name, so that TypeKind is free to change.
 constexpr std::pair<TypeKind, std::string_view> kKindNames[] = {
-    {TypeKind::kVoid, "void"},         {TypeKind::kBoolean, "boolean"}, {TypeKind::kTinyInt, "tinyint"},
-    {TypeKind::kSmallInt, "smallint"}, {TypeKind::kInt, "int"},         {TypeKind::kBigInt, "bigint"},
-    {TypeKind::kDecimal, "decimal"},   {TypeKind::kFloat, "float"},     {TypeKind::kDouble, "double"},
-    {TypeKind::kString, "string"},     {TypeKind::kVarchar, "varchar"}, {TypeKind::kChar, "char"},
-    {TypeKind::kBinary, "binary"},     {TypeKind::kDate, "date"},       {TypeKind::kTimestamp, "timestamp"},
-    {TypeKind::kArray, "array"},       {TypeKind::kMap, "map"},         {TypeKind::kStruct, "struct"},
+    {TypeKind::kVoid, "void"},
+    {TypeKind::kBoolean, "boolean"},
+    {TypeKind::kTinyInt, "tinyint"},
+    {TypeKind::kSmallInt, "smallint"},
+    {TypeKind::kInt, "int"},
+    {TypeKind::kBigInt, "bigint"},
+    {TypeKind::kDecimal, "decimal"},
+    {TypeKind::kFloat, "float"},
+    {TypeKind::kDouble, "double"},
+    {TypeKind::kString, "string"},
+    {TypeKind::kVarchar, "varchar"},
+    {TypeKind::kChar, "char"},
+    {TypeKind::kBinary, "binary"},
+    {TypeKind::kDate, "date"},
+    {TypeKind::kTimestamp, "timestamp"},
+    {TypeKind::kArray, "array"},
+    {TypeKind::kMap, "map"},
+    {TypeKind::kStruct, "struct"},
     {TypeKind::kUnion, "uniontype"},
+    {TypeKind::kIntervalYearMonth, "interval_year_month"},
+    {TypeKind::kIntervalDayTime, "interval_day_time"},
 };
 
 template <typename T, typename Wanted>
@@ -31,8 +45,12 @@ auto Fields(Is<Storage> auto& x) {
 }
 auto Fields(Is<Buckets::SortColumn> auto& x) { return std::tie(x.name, x.descending); }
 auto Fields(Is<Buckets> auto& x) { return std::tie(x.count, x.columns, x.sorted_by); }
+auto Fields(Is<ViewDefinition> auto& x) { return std::tie(x.query, x.database, x.columns); }
+auto Fields(Is<Database> auto& x) { return std::tie(x.comment, x.owner, x.owner_is_role, x.properties); }
+auto Fields(Is<Move::End> auto& x) { return std::tie(x.database, x.table, x.partition, x.folder); }
+auto Fields(Is<Move> auto& x) { return std::tie(x.from, x.to); }
 auto Fields(Is<Table> auto& x) {
-  return std::tie(x.external, x.columns, x.partition_columns, x.storage, x.buckets, x.handler, x.properties);
+  return std::tie(x.external, x.columns, x.partition_columns, x.storage, x.buckets, x.handler, x.properties, x.view);
 }
 
 template <typename T>
@@ -121,6 +139,7 @@ struct Reader {
 
   template <typename T>
   void Get(std::optional<T>& item) {
+    if (std::same_as<T, ViewDefinition> && rest.empty()) return;  // of version 1
     if (ToNumber(Take()) > 0) Get(item.emplace());
   }
 
@@ -157,6 +176,10 @@ T DecodeRecord(std::string_view record) {
 template std::string EncodeRecord(const Table&);
 template std::string EncodeRecord(const Storage&);
 template std::string EncodeRecord(const std::vector<std::string>&);
+template std::string EncodeRecord(const Database&);
+template std::string EncodeRecord(const Move&);
+template Database DecodeRecord(std::string_view);
+template Move DecodeRecord(std::string_view);
 template Table DecodeRecord(std::string_view);
 template Storage DecodeRecord(std::string_view);
 template std::vector<std::string> DecodeRecord(std::string_view);

@@ -9,18 +9,20 @@ namespace {
 constexpr int kApplicationId = 0x46524752;
 
 // Step n takes a catalog from version n to n + 1. Add steps at the end, and never change one that was released.
-// The blobs are the records of catalog/records.h. The database `default` has no row.
+// The blobs are the records of catalog/records.h. The database `default` has no row until it is altered.
 constexpr const char* kMigrations[] = {
     R"(CREATE TABLE databases (name TEXT PRIMARY KEY, location BLOB NOT NULL);
        CREATE TABLE tables (
          id INTEGER PRIMARY KEY, db TEXT NOT NULL, name TEXT NOT NULL, definition BLOB NOT NULL, UNIQUE (db, name));
        CREATE TABLE partitions (
          table_id INTEGER NOT NULL, spec BLOB NOT NULL, storage BLOB NOT NULL, UNIQUE (table_id, spec));)",
+    R"(ALTER TABLE databases ADD COLUMN details BLOB NOT NULL DEFAULT x'';
+       CREATE TABLE pending_move (move BLOB NOT NULL);)",
 };
+static_assert(std::size(kMigrations) == kVersion);
 
-constexpr size_t kVersion = std::size(kMigrations);
+}  // namespace
 
-// 0 for an empty file.
 size_t ReadVersion(Sqlite& sqlite, const std::string& path) {
   const std::vector<std::string> header =
       sqlite
@@ -39,8 +41,6 @@ size_t ReadVersion(Sqlite& sqlite, const std::string& path) {
   }
   return version;
 }
-
-}  // namespace
 
 void PrepareSchema(Sqlite& sqlite, const std::string& path) {
   if (ReadVersion(sqlite, path) == kVersion) return;

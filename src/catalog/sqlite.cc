@@ -29,8 +29,7 @@ std::string ColumnBytes(sqlite3_stmt* statement, int column) {
 Sqlite::Transaction::Transaction(Sqlite& sqlite) : sqlite_(sqlite) { sqlite_.Run("BEGIN IMMEDIATE"); }
 
 Sqlite::Transaction::~Transaction() {
-  sqlite3* connection = sqlite_.connection_.get();
-  if (sqlite3_get_autocommit(connection) == 0) sqlite3_exec(connection, "ROLLBACK", nullptr, nullptr, nullptr);
+  if (sqlite_.InTransaction()) sqlite3_exec(sqlite_.connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
 void Sqlite::Transaction::Commit() { sqlite_.Run("COMMIT"); }

@@ -38,6 +38,8 @@ class Sqlite {
   Rows Run(const std::string& sql, std::initializer_list<std::string_view> parameters = {});
   void RunScript(const std::string& sql);
 
+  bool InTransaction() const { return sqlite3_get_autocommit(connection_.get()) == 0; }
+
  private:
   sqlite3_stmt* Prepare(const std::string& sql);
   void Check(int status) const;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "catalog/table_in_memory.h"
 
 namespace forager::catalog {
 namespace {
@@ -12,9 +13,12 @@ class TemporaryTables : public Catalog {
  public:
   explicit TemporaryTables(std::unique_ptr<Catalog> stored) : stored_(std::move(stored)) {}
 
+  void Atomically(const std::function<void()>& action) override { stored_->Atomically(action); }
+
   std::optional<Database> FindDatabase(const std::string& name) override { return stored_->FindDatabase(name); }
   std::vector<std::string> ListDatabases() override { return stored_->ListDatabases(); }
   void AddDatabase(const Database& database) override { stored_->AddDatabase(database); }
+  void ReplaceDatabase(const Database& database) override { stored_->ReplaceDatabase(database); }
 
   void RemoveDatabase(const std::string& name) override {
     if (!entries_[name].empty()) Fail("the database {} has temporary tables; drop them first, or say CASCADE", name);
@@ -35,7 +39,7 @@ class TemporaryTables : public Catalog {
 
   void AddTable(const Table& table) override {
     if (!table.temporary) return stored_->AddTable(table);
-    if (!entries_[table.database].emplace(table.name, Entry{table}).second)
+    if (!entries_[table.database].emplace(table.name, TableInMemory{table}).second)
       Fail("the table {} exists already", table.DisplayName());
   }
 
@@ -50,32 +54,25 @@ class TemporaryTables : public Catalog {
   }
 
   std::vector<Partition> ListPartitions(const Table& table) override {
-    if (!table.temporary) return stored_->ListPartitions(table);
-    std::vector<Partition> partitions;
-    for (const auto& [values, storage] : EntryOf(table).partitions) partitions.push_back({values, storage});
-    return partitions;
+    return table.temporary ? EntryOf(table).ListPartitions() : stored_->ListPartitions(table);
   }
 
   void AddPartitions(const Table& table, std::span<const Partition> partitions) override {
-    if (!table.temporary) return stored_->AddPartitions(table, partitions);
-    for (const auto& [values, storage] : partitions) EntryOf(table).partitions.emplace(values, storage);
+    table.temporary ? EntryOf(table).AddPartitions(partitions) : stored_->AddPartitions(table, partitions);
   }
 
   void RemovePartitions(const Table& table, std::span<const Partition> partitions) override {
-    if (!table.temporary) return stored_->RemovePartitions(table, partitions);
-    for (const Partition& partition : partitions) EntryOf(table).partitions.erase(partition.values);
+    table.temporary ? EntryOf(table).RemovePartitions(partitions) : stored_->RemovePartitions(table, partitions);
   }
 
- private:
-  struct Entry {
-    Table table;
-    std::map<std::vector<std::string>, Storage> partitions;
-  };
+  std::optional<Move> PendingMove() override { return stored_->PendingMove(); }
+  void SetPendingMove(const std::optional<Move>& move) override { stored_->SetPendingMove(move); }
 
-  Entry& EntryOf(const Table& table) { return entries_[table.database].at(table.name); }
+ private:
+  TableInMemory& EntryOf(const Table& table) { return entries_[table.database].at(table.name); }
 
   std::unique_ptr<Catalog> stored_;
-  std::map<std::string, std::map<std::string, Entry>> entries_;  // by database and name
+  std::map<std::string, std::map<std::string, TableInMemory>> entries_;  // by database and name
 };
 
 }  // namespace

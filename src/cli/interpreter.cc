@@ -33,6 +33,10 @@ bool MayMakeNamedFiles(const hiveql::Statement& statement) {
          std::holds_alternative<hiveql::MultiInsert>(statement.body);
 }
 
+bool MayChangeFiles(const hiveql::Command& command) {
+  return command.kind == hiveql::Command::Kind::kDfs || command.kind == hiveql::Command::Kind::kProgram;
+}
+
 std::string WithoutSecrets(std::string_view written) {
   const size_t equals = written.find('=');
   const bool assigns_secret = equals != std::string_view::npos && MentionsSecret(written.substr(0, equals + 1)) &&
@@ -94,6 +98,7 @@ void Interpreter::RunEntry(const hiveql::Script& script, const hiveql::Entry& en
       state_.files_may_appear |= MayMakeNamedFiles(*statement);
     } else {
       RunCommand(std::get<hiveql::Command>(entry.body), place_, state_, options_.dry_run);
+      if (options_.dry_run && MayChangeFiles(std::get<hiveql::Command>(entry.body))) session_.ExpectUnknownFiles();
     }
     if (place_.awaits_file)
       console_.Note(script.Where(entry.position) + ": the file is yet to be made, so nothing from here on is checked");

@@ -3,11 +3,19 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "catalog/overlay.h"
 #include "catalog/temporary.h"
 #include "engine/environment.h"
+#include "engine/statements/alter.h"
+#include "engine/statements/databases.h"
 #include "engine/statements/definitions.h"
-#include "engine/statements/printing.h"
+#include "engine/statements/describe.h"
+#include "engine/statements/foresight.h"
+#include "engine/statements/macros.h"
+#include "engine/statements/moves.h"
 #include "engine/statements/queries.h"
+#include "engine/statements/show.h"
+#include "engine/statements/views.h"
 #include "engine/statements/warehouse.h"
 
 namespace forager::engine {
@@ -37,6 +45,12 @@ class SharedConsole : public Console {
   std::mutex mutex_;
 };
 
+std::unique_ptr<catalog::Catalog> OpenCatalog(const SessionOptions& options) {
+  std::unique_ptr<catalog::Catalog> stored = catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse));
+  return catalog::WithTemporaryTables(options.dry_run ? catalog::WithChangesInMemory(std::move(stored))
+                                                      : std::move(stored));
+}
+
 }  // namespace
 
 std::string SpillParent(const Settings& settings) {
@@ -49,7 +63,10 @@ struct Session::State {
     database = environment.tables.Database(use.name).name;
   }
 
+  static void Dispatch(const Environment&, const hiveql::Ignored&, bool) {}
+
   static void Dispatch(const Environment& environment, const hiveql::CreateTable& create, bool explain) {
+    SettleMove(environment.tables);
     std::optional<Table> table = NewTable(environment, create);
     if (!table) return;
     create.as_select ? CreateAsSelect(environment, std::move(*table), *create.as_select, explain)
@@ -58,6 +75,7 @@ struct Session::State {
 
   template <typename Body>
   static void Dispatch(const Environment& environment, const Body& body, bool explain) {
+    SettleMove(environment.tables);
     if constexpr (requires { engine::Run(environment, body, explain); }) {
       engine::Run(environment, body, explain);
     } else {
@@ -67,11 +85,12 @@ struct Session::State {
 
   SessionOptions options;
   SharedConsole console;
-  std::unique_ptr<catalog::Catalog> catalog =
-      catalog::WithTemporaryTables(catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse)));
+  std::unique_ptr<catalog::Catalog> catalog = OpenCatalog(options);
   SpillFolder scratch{SpillParent(options.settings)};
   std::string database = std::string(catalog::kDefaultDatabase);
   hiveql::Macros macros;
+  Foresight foresight{macros};
+  connectors::Rehearsal rehearsal;
 };
 
 Session::Session(SessionOptions options, Console& console)
@@ -84,13 +103,18 @@ void Session::Run(const hiveql::Statement& statement, Outcome& outcome) {
   SpillFolder spill(SpillParent(options.settings));
   const Context context = {options.settings, options.threads, spill,
                            [this](const std::string& message) { state_->console.Note(message); }};
-  Tables tables(*state_->catalog, state_->database, options.warehouse, context);
+  Tables tables(*state_->catalog, state_->database, options.warehouse, context,
+                options.dry_run ? &state_->rehearsal : nullptr);
   const Environment environment = {context,         options.memory, tables,         state_->scratch,
                                    state_->console, outcome,        state_->macros, options.dry_run};
   std::visit([&](const auto& body) { state_->Dispatch(environment, body, statement.explain); }, statement.body);
 }
 
-void Session::Foresee(const hiveql::Statement&) {}
+void Session::Foresee(const hiveql::Statement& statement) { state_->foresight.Check(statement); }
+
+void Session::ExpectUnknownFiles() {
+  for (const char* scheme : {"file:", "hdfs:"}) state_->rehearsal.Write(scheme);
+}
 
 Settings& Session::CurrentSettings() { return state_->options.settings; }
 const std::string& Session::CurrentDatabase() const { return state_->database; }

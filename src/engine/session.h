@@ -84,6 +84,9 @@ class Session {
   // in their order, before the first is run.
   void Foresee(const hiveql::Statement& statement);
 
+  // Tells a dry run that it has passed over a command which may make or remove any file.
+  void ExpectUnknownFiles();
+
   Settings& CurrentSettings();
   const std::string& CurrentDatabase() const;
   catalog::Catalog& Catalog();

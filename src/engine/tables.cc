@@ -7,6 +7,7 @@
 #include "connectors/files/partitions.h"
 #include "connectors/hbase/connector.h"
 #include "connectors/mongodb/connector.h"
+#include "connectors/rehearsal/connectors.h"
 #include "io/file_system.h"
 #include "types/storage_classes.h"
 
@@ -27,11 +28,12 @@ void AddClaims(const Table& table, std::span<const Partition> partitions,
 }  // namespace
 
 Tables::Tables(catalog::Catalog& catalog, std::string current_database, std::optional<std::string> warehouse,
-               const Context& context)
+               const Context& context, connectors::Rehearsal* rehearsal)
     : catalog_(catalog),
       current_database_(std::move(current_database)),
       warehouse_(std::move(warehouse)),
-      context_(context) {}
+      context_(context),
+      rehearsal_(rehearsal) {}
 
 std::string Tables::CatalogFolder(const std::optional<std::string>& warehouse) {
   return warehouse.value_or("forager-warehouse");
@@ -58,8 +60,8 @@ Table Tables::Get(const hiveql::TableName& name) {
 
 Table Tables::Open(const hiveql::TableName& name) {
   Table table = Get(name);
-  ConnectorFor(table).Recover(table, PartitionAdder(table));
-  return table;
+  if (!table.view) ConnectorFor(table).Recover(table, PartitionAdder(table));
+  return opened_.emplace_back(std::move(table));
 }
 
 std::string Tables::Warehouse() const {
@@ -70,14 +72,14 @@ std::string Tables::Warehouse() const {
   return !warehouse_ && hives_own.starts_with("hdfs:") ? hives_own : io::ResolveLocal(CatalogFolder(warehouse_));
 }
 
+std::string Tables::FolderOf(const catalog::Database& database) const {
+  if (!database.location.empty()) return database.location;
+  if (database.name == catalog::kDefaultDatabase) return Warehouse();
+  return io::Child(Warehouse(), connectors::files::EscapeName(database.name) + ".db");
+}
+
 std::string Tables::DefaultLocation(const Table& table) {
-  std::string folder = Database(table.database).location;
-  if (folder.empty()) {
-    folder = Warehouse();
-    if (table.database != catalog::kDefaultDatabase)
-      folder = io::Child(folder, connectors::files::EscapeName(table.database) + ".db");
-  }
-  return io::Child(folder, connectors::files::EscapeName(table.name));
+  return io::Child(FolderOf(Database(table.database)), connectors::files::EscapeName(table.name));
 }
 
 std::vector<connectors::files::Claim> Tables::Claims() {
@@ -89,7 +91,7 @@ std::vector<connectors::files::Claim> Tables::Claims() {
     }
     for (const std::string& name : catalog_.ListTables(database)) {
       const std::optional<Table> table = catalog_.FindTable(database, name);
-      if (table && table->handler.empty()) AddClaims(*table, catalog_.ListPartitions(*table), claims);
+      if (table && !table->view && table->handler.empty()) AddClaims(*table, catalog_.ListPartitions(*table), claims);
     }
   }
   return claims;
@@ -103,15 +105,31 @@ Tables::Cluster& Tables::ClusterOf(const Table& table) {
   return clusters_.try_emplace(own.Entries(), context_, std::move(all)).first->second;
 }
 
-std::unique_ptr<connectors::Connector> Tables::MakeConnector(const std::string& handler, const Context& context) {
-  if (handler.empty()) return connectors::MakeFilesConnector(context, [this] { return Claims(); });
-  if (handler == kHBaseHandler) return connectors::MakeHBaseConnector(context);
-  if (handler == kMongoHandler) return connectors::mongodb::MakeConnector(context);
-  if (handler == connectors::kCounterHandler) return connectors::MakeCounterConnector();
+void Tables::RequireHandler(const std::string& handler) {
+  if (handler == kHBaseHandler || handler == kMongoHandler || handler == connectors::kCounterHandler) return;
   Fail("forager cannot run the storage handler {}; it has {} and {}", handler, kHBaseHandler, kMongoHandler);
 }
 
+std::unique_ptr<connectors::Connector> Tables::MakeConnector(const std::string& handler, const Context& context) {
+  if (handler.empty()) {
+    const auto claims = [this] { return Claims(); };
+    auto files = connectors::MakeFilesConnector(context, claims);
+    return rehearsal_ ? connectors::RehearseFiles(std::move(files), context, *rehearsal_, claims) : std::move(files);
+  }
+  if (handler == kHBaseHandler) {
+    auto hbase = connectors::MakeHBaseConnector(context);
+    return rehearsal_ ? connectors::RehearseHBase(std::move(hbase), context, *rehearsal_) : std::move(hbase);
+  }
+  if (handler == kMongoHandler) {
+    auto mongo = connectors::mongodb::MakeConnector(context);
+    return rehearsal_ ? connectors::RehearseMongo(std::move(mongo), context, *rehearsal_) : std::move(mongo);
+  }
+  RequireHandler(handler);
+  return connectors::MakeCounterConnector();
+}
+
 connectors::Connector& Tables::ConnectorFor(const Table& table) {
+  if (table.view) Fail("{} is a view, and has no storage", table.DisplayName());
   Cluster& cluster = ClusterOf(table);
   std::unique_ptr<connectors::Connector>& connector = cluster.connectors[table.handler];
   if (!connector) connector = MakeConnector(table.handler, cluster.context);

@@ -7,6 +7,7 @@
 #include "catalog/catalog.h"
 #include "connectors/connector.h"
 #include "connectors/files/disposal.h"
+#include "connectors/rehearsal/rehearsal.h"
 #include "hiveql/query.h"
 
 namespace forager::engine {
@@ -14,14 +15,17 @@ namespace forager::engine {
 // One statement's way from names to table definitions, their places and their connectors.
 class Tables {
  public:
-  // `warehouse` is the --warehouse flag, if it was given.
+  // `warehouse` is the --warehouse flag, if it was given. Only a dry run has a `rehearsal`.
   Tables(catalog::Catalog& catalog, std::string current_database, std::optional<std::string> warehouse,
-         const Context& context);
+         const Context& context, connectors::Rehearsal* rehearsal);
 
   // The local folder of the embedded catalog.
   static std::string CatalogFolder(const std::optional<std::string>& warehouse);
 
   catalog::Catalog& Catalog() { return catalog_; }
+
+  // Null unless this is a dry run. Whatever changes storage other than through a connector must ask.
+  connectors::Rehearsal* Rehearsal() const { return rehearsal_; }
 
   const std::string& CurrentDatabase() const { return current_database_; }
 
@@ -35,6 +39,12 @@ class Tables {
   // For a statement that uses the table's rows: also completes an interrupted commit.
   Table Open(const hiveql::TableName& name);
 
+  // The tables and views that Open() has given.
+  const std::vector<Table>& Opened() const { return opened_; }
+
+  // The folder of the database's managed tables.
+  std::string FolderOf(const catalog::Database& database) const;
+
   // Where a managed table of files lies, unless its statement says otherwise.
   std::string DefaultLocation(const Table& table);
 
@@ -43,6 +53,9 @@ class Tables {
 
   // The statement's context, with the connection settings that the table has of its own.
   const Context& ContextFor(const Table& table) { return ClusterOf(table).context; }
+
+  // Throws an Error if forager has no such storage handler.
+  static void RequireHandler(const std::string& handler);
 
   connectors::Connector& ConnectorFor(const Table& table);
   connectors::AddPartitions PartitionAdder(const Table& table);
@@ -65,6 +78,8 @@ class Tables {
   std::string current_database_;
   std::optional<std::string> warehouse_;
   const Context& context_;
+  connectors::Rehearsal* rehearsal_;
+  std::vector<Table> opened_;
   std::map<Settings::Map, Cluster> clusters_;  // by those settings
 };
 

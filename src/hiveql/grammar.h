@@ -77,12 +77,28 @@ Query AddWith(std::vector<NamedQuery> with, Query query);
 // parse_storage.cc
 std::string ParsePath(Parser& in);
 Settings ParseProperties(Parser& in);
+std::string ParseClassName(Parser& in);
+// The word after STORED AS, or INPUTFORMAT and OUTPUTFORMAT. Returns the SerDe that goes with the format.
+std::string_view ParseFileFormat(Parser& in, Storage& storage);
+void ParseSerdeProperties(Parser& in, Storage& storage);
 // ROW FORMAT, STORED AS and STORED BY, if they come next.
 void ParseStorage(Parser& in, Table& table);
 
+// parse_constraint.cc. Each passes over what changes no result, and refuses what Hive would enforce.
+void SkipColumnConstraints(Parser& in);
+// Returns whether one came next.
+bool SkipTableConstraint(Parser& in);
+
 // parse_create.cc, from after the word TABLE or DATABASE.
-Column ParseColumn(Parser& in);
+// One that a table or view may be given.
+TableName ParseNewTableName(Parser& in);
+std::string ParseColumnName(Parser& in);
+// `has_comment` hears whether there was a COMMENT.
+Column ParseColumn(Parser& in, bool* has_comment = nullptr);
 std::vector<Column> ParseColumns(Parser& in);
+// From after CLUSTERED BY and SKEWED BY. Names are checked if `columns` is given.
+Buckets ParseBuckets(Parser& in, const std::vector<Column>* columns);
+void SkipSkew(Parser& in);
 CreateTable ParseCreateTable(Parser& in, bool external);
 CreateDatabase ParseCreateDatabase(Parser& in);
 
@@ -93,11 +109,28 @@ Statement::Body ParseQueryOrInsert(Parser& in);
 void AskForBulkLoad(Statement::Body& body);
 LoadData ParseLoadData(Parser& in);
 
-// parse_alter.cc, from after the words ALTER TABLE or MSCK.
+// parse_view.cc, from after the word VIEW, MACRO or FUNCTION.
+CreateView ParseCreateView(Parser& in, bool or_replace);
+// From the word AS.
+void ParseViewQuery(Parser& in, CreateView& view);
+CreateMacro ParseCreateMacro(Parser& in);
+[[noreturn]] void RefuseJavaFunction(Parser& in);
+
+// parse_show.cc, from after the word SHOW or DESCRIBE.
+Statement::Body ParseShow(Parser& in);
+Statement::Body ParseDescribe(Parser& in);
+
+// parse_alter.cc, from after the word TABLE, VIEW, DATABASE or MSCK.
 Statement::Body ParseAlterTable(Parser& in);
+Statement::Body ParseAlterView(Parser& in);
+AlterDatabase ParseAlterDatabase(Parser& in);
 RepairTable ParseRepairTable(Parser& in);
 
-// parse_statement.cc. Takes all the tokens.
+// parse_statement.cc
+std::string ParseDatabaseName(Parser& in);
+// Names a statement that forager lacks by its first words, of which `verb` has been taken.
+[[noreturn]] void FailUnknownKind(Parser& in, std::string_view verb, std::string_view expected);
+// Takes all the tokens.
 Statement ParseStatement(Tokens tokens);
 
 }  // namespace forager::hiveql

@@ -18,8 +18,6 @@ void CheckFolderName(std::string_view name, Position position) {
   }
 }
 
-std::string ParseColumnName(Parser& in) { return in.Name("a column name"); }
-
 void ParsePartitionColumns(Parser& in, Table& table) {
   const Position position = in.Here();
   table.partition_columns = ParseColumns(in);
@@ -33,12 +31,71 @@ void ParsePartitionColumns(Parser& in, Table& table) {
   }
 }
 
-Buckets ParseBuckets(Parser& in, const std::vector<Column>& columns) {
+// Clauses may come in any order, but each only once.
+void ParseTableClauses(Parser& in, Table& table) {
+  std::set<std::string_view> seen;
+  const auto accept = [&](std::string_view phrase) {
+    return in.At(phrase) && seen.insert(phrase).second && in.Accept(phrase);
+  };
+  while (true) {
+    if (accept("comment")) {
+      table.properties.Set("comment", in.String("a comment"));
+    } else if (accept("partitioned by")) {
+      ParsePartitionColumns(in, table);
+    } else if (accept("clustered by")) {
+      table.buckets = ParseBuckets(in, &table.columns);
+    } else if (accept("skewed by")) {
+      SkipSkew(in);
+    } else if (in.AtAny({"row", "stored"}) && seen.insert("storage").second) {
+      ParseStorage(in, table);
+    } else if (accept("location")) {
+      table.storage.location = ParsePath(in);
+    } else if (accept("tblproperties")) {
+      table.properties.Override(ParseProperties(in));
+    } else {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+TableName ParseNewTableName(Parser& in) {
+  TableName name = ParseTableName(in);
+  CheckFolderName(name.name, name.position);
+  return name;
+}
+
+std::string ParseColumnName(Parser& in) { return in.Name("a column name"); }
+
+Column ParseColumn(Parser& in, bool* has_comment) {
+  Column column{.name = ParseColumnName(in), .type = ParseType(in)};
+  SkipColumnConstraints(in);
+  if (has_comment != nullptr) *has_comment = in.At("comment");
+  if (in.Accept("comment")) column.comment = in.String("a comment");
+  return column;
+}
+
+std::vector<Column> ParseColumns(Parser& in) {
+  std::vector<Column> columns;
+  std::set<std::string> names;
+  in.Expect("(");
+  do {
+    if (!columns.empty() && SkipTableConstraint(in)) continue;
+    const Position position = in.Here();
+    const Column& column = columns.emplace_back(ParseColumn(in));
+    if (!names.insert(column.name).second) FailAt(position, "two columns are called {}", column.name);
+  } while (in.Accept(","));
+  if (!in.Accept(")")) in.FailExpected("',' or ')'");
+  return columns;
+}
+
+Buckets ParseBuckets(Parser& in, const std::vector<Column>* columns) {
   const auto column_name = [&](Parser&) {
     const Position position = in.Here();
     std::string name = ParseColumnName(in);
-    if (!FindColumn(columns, name)) {
-      FailAt(position, "the table has no column {}{}", name, DidYouMean(name, ColumnNames(columns)));
+    if (columns != nullptr && !FindColumn(*columns, name)) {
+      FailAt(position, "the table has no column {}{}", name, DidYouMean(name, ColumnNames(*columns)));
     }
     return name;
   };
@@ -62,58 +119,9 @@ void SkipSkew(Parser& in) {
   in.Refuse({"stored as directories"});
 }
 
-// Clauses may come in any order, but each only once.
-void ParseTableClauses(Parser& in, Table& table) {
-  std::set<std::string_view> seen;
-  const auto accept = [&](std::string_view phrase) {
-    return in.At(phrase) && seen.insert(phrase).second && in.Accept(phrase);
-  };
-  while (true) {
-    if (accept("comment")) {
-      table.properties.Set("comment", in.String("a comment"));
-    } else if (accept("partitioned by")) {
-      ParsePartitionColumns(in, table);
-    } else if (accept("clustered by")) {
-      table.buckets = ParseBuckets(in, table.columns);
-    } else if (accept("skewed by")) {
-      SkipSkew(in);
-    } else if (in.AtAny({"row", "stored"}) && seen.insert("storage").second) {
-      ParseStorage(in, table);
-    } else if (accept("location")) {
-      table.storage.location = ParsePath(in);
-    } else if (accept("tblproperties")) {
-      table.properties.Override(ParseProperties(in));
-    } else {
-      return;
-    }
-  }
-}
-
-}  // namespace
-
-Column ParseColumn(Parser& in) {
-  in.Refuse({"primary key", "foreign key"});
-  if (in.At("constraint") && in.AtAny({"primary", "foreign", "unique", "check"}, 2)) in.FailUnsupported("CONSTRAINT");
-  Column column{.name = ParseColumnName(in), .type = ParseType(in)};
-  in.Refuse({"not null", "primary key", "unique", "default", "check", "references", "constraint"});
-  if (in.Accept("comment")) column.comment = in.String("a comment");
-  return column;
-}
-
-std::vector<Column> ParseColumns(Parser& in) {
-  std::set<std::string> names;
-  return in.Parenthesized([&](Parser&) {
-    const Position position = in.Here();
-    Column column = ParseColumn(in);
-    if (!names.insert(column.name).second) FailAt(position, "two columns are called {}", column.name);
-    return column;
-  });
-}
-
 CreateTable ParseCreateTable(Parser& in, bool external) {
   CreateTable create{.if_not_exists = in.Accept("if not exists"), .table = {.external = external}};
-  create.name = ParseTableName(in);
-  CheckFolderName(create.name.name, create.name.position);
+  create.name = ParseNewTableName(in);
   if (in.Accept("like")) {
     create.like = ParseTableName(in);
   } else if (in.At("(")) {
@@ -131,11 +139,11 @@ CreateTable ParseCreateTable(Parser& in, bool external) {
 CreateDatabase ParseCreateDatabase(Parser& in) {
   CreateDatabase create{.if_not_exists = in.Accept("if not exists")};
   const Position position = in.Here();
-  create.name = in.Name("a database name");
+  create.name = ParseDatabaseName(in);
   CheckFolderName(create.name, position);
-  if (in.Accept("comment")) in.String("a comment");
+  if (in.Accept("comment")) create.comment = in.String("a comment");
   if (in.Accept("location")) create.location = ParsePath(in);
-  if (in.Accept("with dbproperties")) ParseProperties(in);
+  if (in.Accept("with dbproperties")) create.properties = ParseProperties(in);
   return create;
 }
 

@@ -49,6 +49,15 @@ Expression ParseCase(Parser& in, Position position) {
   return call;
 }
 
+// As Statement::functions lists a call.
+Expression Mention(const Expression& call) {
+  Expression mention{.kind = Kind::kName, .position = call.position, .text = call.text};
+  if (call.text != "reflect" && call.text != "reflect2" && call.text != "java_method") return mention;
+  for (const Expression& argument : call.arguments)
+    mention.arguments.push_back(argument.kind == Kind::kString ? argument : Expression());
+  return mention;
+}
+
 Expression ParseCall(Parser& in) {
   const Token& name = in.Take();
   Expression call = MakeCall(name.text, name.position);
@@ -64,7 +73,7 @@ Expression ParseCall(Parser& in) {
   std::optional<Type> type = FindCastFunction(call.text);
   if (type && call.arguments.size() == 1 && !call.distinct && !call.window)
     return MakeCast(std::move(call.arguments.front()), std::move(*type), call.position);
-  in.Functions().push_back({.kind = Kind::kName, .position = call.position, .text = call.text});
+  in.Functions().push_back(Mention(call));
   return call;
 }
 

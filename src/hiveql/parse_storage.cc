@@ -43,6 +43,8 @@ std::optional<Position> ParseDelimiters(Parser& in, Settings& properties) {
   }
 }
 
+}  // namespace
+
 // With or without quotes.
 std::string ParseClassName(Parser& in) {
   if (in.At(Token::Kind::kString)) return std::string(Trim(in.String("a class name")));
@@ -58,7 +60,6 @@ void ParseSerdeProperties(Parser& in, Storage& storage) {
   if (in.Accept("with serdeproperties")) storage.serde_properties.Override(ParseProperties(in));
 }
 
-// Returns the SerDe that goes with the format.
 std::string_view ParseFileFormat(Parser& in, Storage& storage) {
   if (in.Accept("inputformat")) {
     storage.input_format = ParseClassName(in);
@@ -74,8 +75,6 @@ std::string_view ParseFileFormat(Parser& in, Storage& storage) {
   storage.output_format = format->output_format;
   return format->serde;
 }
-
-}  // namespace
 
 std::string ParsePath(Parser& in) {
   const Position position = in.Here();

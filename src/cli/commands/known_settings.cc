@@ -57,7 +57,7 @@ constexpr KnownSetting kSettings[] = {
     {"hive.default.fileformat.managed", "none", Use::kFixed},
     {"hive.default.nulls.last", "false", Use::kFixed},
     {"hive.default.serde", "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe", Use::kFixed},
-    {"hive.display.partition.cols.separately", "true", Use::kFixed},
+    {"hive.display.partition.cols.separately", "true"},
     {"hive.error.on.empty.partition", "false", Use::kFixed},
     {"hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__", Use::kFixed},
     {"hive.exec.schema.evolution", "true", Use::kFixed},
@@ -124,14 +124,6 @@ bool IsBuiltInSetting(std::string_view name) {
   constexpr std::string_view kPrefixes[] = {"hive.", "mapred.", "mapreduce.", "yarn.",
                                             "dfs.",  "fs.",     "io.",        "forager."};
   return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
-}
-
-bool MentionsSecret(std::string_view text) {
-  constexpr std::string_view kSigns[] = {"password",   "passwd",     "paswd",  "pswd",   "_pwd",
-                                         ".pwd",       ":pwd=",      "secret", "_token", "credential",
-                                         "access.key", "access_key", "api_key"};
-  const std::string lower = ToLower(text);
-  return std::ranges::any_of(kSigns, [&](std::string_view sign) { return lower.find(sign) != std::string::npos; });
 }
 
 }  // namespace forager::cli

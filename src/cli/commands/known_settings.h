@@ -20,7 +20,4 @@ std::vector<std::string> KnownSettingNames();
 // Whether it belongs to Hive, Hadoop or forager, and is not a user's own.
 bool IsBuiltInSetting(std::string_view name);
 
-// Whether a setting or variable of this name, or a statement with this text, may hold a password.
-bool MentionsSecret(std::string_view text);
-
 }  // namespace forager::cli

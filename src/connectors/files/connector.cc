@@ -28,9 +28,7 @@ class FilesConnector : public Connector {
     const std::string& location = table.storage.location;
     const auto files = io::FileSystemFor(location, context_.settings);
     if (files->Status(location)) return;
-    const std::string_view name = io::BaseName(location);
-    if (name.ends_with(".bson") || name.ends_with(".gz") || name.ends_with(".archive"))
-      Fail("there is no file {}", location);
+    RefuseMissingDump(location);
     files->MakeFolders(location);
     if (!table.OwnsData())
       context_.note(fmt::format("{} did not exist, so table {} starts empty", location, table.DisplayName()));

@@ -102,8 +102,8 @@ void Discard(const std::string& path, bool to_trash, const Settings& settings) {
   Move(path, place, settings);
 }
 
-void DropFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions,
-                 bool whole_table, bool purge) {
+std::vector<std::string> FoldersToDrop(const Context& context, Guard& guard, const Table& table,
+                                       std::span<const Partition> partitions, bool whole_table) {
   std::set<std::string> named;
   std::set<std::vector<std::string>> values;
   if (whole_table) named.insert(table.storage.location);
@@ -120,7 +120,12 @@ void DropFolders(const Context& context, Guard& guard, const Table& table, std::
     if (sharer != nullptr) context.note(fmt::format("{} is kept, since it is also {}", folder, sharer->owner));
     return sharer != nullptr;
   });
+  return folders;
+}
 
+void DropFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions,
+                 bool whole_table, bool purge) {
+  const std::vector<std::string> folders = FoldersToDrop(context, guard, table, partitions, whole_table);
   const bool to_trash = !purge && UsesTrash(table, context.settings);
   ParallelFor(folders.size(), kParallelRequests, [&](size_t i) { Discard(folders[i], to_trash, context.settings); });
   if (whole_table) return;

@@ -51,7 +51,12 @@ std::string MakeTrashFolder(const std::string& folder, const Settings& settings)
 // Deletes a file or folder, if it exists, or moves it to the trash. Of a symbolic link only the link goes.
 void Discard(const std::string& path, bool to_trash, const Settings& settings);
 
-// Deletes the folders of `partitions`, and with `whole_table` the table's own. Checks them all first.
+// The folders of `partitions`, and with `whole_table` the table's own, but for those that another table shares. Throws
+// an Error if one must not go.
+std::vector<std::string> FoldersToDrop(const Context& context, Guard& guard, const Table& table,
+                                       std::span<const Partition> partitions, bool whole_table);
+
+// Deletes those folders.
 void DropFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions,
                  bool whole_table, bool purge);
 

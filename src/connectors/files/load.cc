@@ -49,8 +49,7 @@ bool IsLink(const std::string& path) {
 
 }  // namespace
 
-std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, const Table& table,
-                                      const LoadRequest& request) {
+std::vector<io::FileStatus> FilesToLoad(const Context& context, const Table& table, const LoadRequest& request) {
   RefuseTransactional(table);
   RefuseBucketed(table);
   if (request.overwrite) RefuseSharedDump(table, context.settings);
@@ -60,7 +59,13 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
   if (context.settings.GetBool("hive.fileformat.check", true)) {
     ParallelFor(sources.size(), context.threads, [&](size_t i) { CheckFormat(*format, *files, sources[i]); });
   }
+  return sources;
+}
 
+std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, const Table& table,
+                                      const LoadRequest& request) {
+  std::vector<io::FileStatus> sources = FilesToLoad(context, table, request);
+  const auto files = io::FileSystemFor(request.source, context.settings);
   Transaction transaction(context, table, request.add_partitions, guard);
   Change change{request.target.storage.location, request.target.values, request.overwrite};
   const auto goes_with_old_files = [&](const std::string& path) {

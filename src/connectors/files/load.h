@@ -18,6 +18,9 @@ struct LoadRequest {
   AddPartitions add_partitions;
 };
 
+// Finds and checks what LOAD DATA would load, and changes nothing.
+std::vector<io::FileStatus> FilesToLoad(const Context& context, const Table& table, const LoadRequest& request);
+
 // LOAD DATA. Returns the files that were loaded, as they were before.
 std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, const Table& table,
                                       const LoadRequest& request);

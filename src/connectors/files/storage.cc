@@ -77,7 +77,8 @@ std::shared_ptr<const formats::FileFormat> MakeFormat(const Table& table, const 
                                                       const Settings& settings) {
   const auto* container = std::ranges::find(kContainers, UsualName(storage.input_format), &Container::input_format);
   if (container == std::end(kContainers)) RefuseInputFormat(storage.input_format);
-  Settings properties = storage.serde_properties;
+  Settings properties = table.storage.serde_properties;  // As in Hive, a partition inherits those that it lacks.
+  properties.Override(storage.serde_properties);
   properties.Override(table.properties);
   for (const std::string_view name : {"skip.header.line.count", "skip.footer.line.count"}) {
     const bool has_records =
@@ -114,6 +115,11 @@ void RefuseSharedDump(const Table& table, const Settings& settings) {
   if (!IsSharedDump(table, settings)) return;
   Fail("table {} is one collection of a dump, whose others this could destroy; write into another table",
        table.DisplayName());
+}
+
+void RefuseMissingDump(const std::string& location) {
+  if (location.ends_with(".bson") || location.ends_with(".gz") || location.ends_with(".archive"))
+    Fail("there is no file {}", location);
 }
 
 void RefuseBucketed(const Table& table) {

@@ -36,6 +36,9 @@ void RefuseTransactional(const Table& table);
 void RefuseBucketed(const Table& table);
 void RefuseSharedDump(const Table& table, const Settings& settings);
 
+// Throws if a location that does not exist has the name of a file, and so is no folder to be made.
+void RefuseMissingDump(const std::string& location);
+
 // Whether the location is a dump that may hold other collections too.
 bool IsSharedDump(const Table& table, const Settings& settings);
 

@@ -52,17 +52,6 @@ std::string BinaryKey(const Mapping& mapping, std::string_view text) {
   }
 }
 
-void CheckFamilies(const Mapping& mapping, const hbase::Schema& schema) {
-  for (const std::string& family : mapping.families) {
-    if (schema.FindFamily(family) != nullptr) continue;
-    std::vector<std::string> present;
-    present.reserve(schema.families.size());
-    for (const hbase::Family& other : schema.families) present.push_back(other.name);
-    Fail("the HBase table {} has no column family {}, only {}; check hbase.columns.mapping", mapping.table.Text(),
-         Quote(family), Join(present, ", "));
-  }
-}
-
 }  // namespace
 
 hbase::Schema NewSchema(const Mapping& mapping) {
@@ -95,6 +84,17 @@ std::vector<std::string> DeclaredSplitKeys(const Mapping& mapping) {
 void CreateTable(hbase::Cluster& cluster, const Mapping& mapping, std::span<const std::string> split_keys) {
   WithContext("cannot create the HBase table " + mapping.table.Text(),
               [&] { cluster.Create(mapping.table, NewSchema(mapping), split_keys); });
+}
+
+void CheckFamilies(const Mapping& mapping, const hbase::Schema& schema) {
+  for (const std::string& family : mapping.families) {
+    if (schema.FindFamily(family) != nullptr) continue;
+    std::vector<std::string> present;
+    present.reserve(schema.families.size());
+    for (const hbase::Family& other : schema.families) present.push_back(other.name);
+    Fail("the HBase table {} has no column family {}, only {}; check hbase.columns.mapping", mapping.table.Text(),
+         Quote(family), Join(present, ", "));
+  }
 }
 
 std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Mapping& mapping) {

@@ -23,6 +23,9 @@ std::vector<std::string> DeclaredSplitKeys(const Mapping& mapping);
 // Makes the table with NewSchema(). `split_keys` rise, and none is empty.
 void CreateTable(hbase::Cluster& cluster, const Mapping& mapping, std::span<const std::string> split_keys);
 
+// Throws an Error if `schema` lacks a mapped family.
+void CheckFamilies(const Mapping& mapping, const hbase::Schema& schema);
+
 // Nothing if the table is yet to be made. A missing namespace or mapped family is an Error that names it.
 std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Mapping& mapping);
 

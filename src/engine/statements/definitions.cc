@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "engine/functions/time/intervals.h"
-#include "engine/statements/printing.h"
+#include "engine/statements/properties.h"
 #include "io/file_system.h"
 #include "types/storage_classes.h"
 
@@ -21,8 +21,20 @@ void CheckColumns(const Table& table) {
   for (const Column& column : table.AllColumns()) {
     if (!names.insert(column.name).second)
       Fail("{} would have two columns called {}", table.DisplayName(), column.name);
+    if (table.view) continue;
     RefuseStoredInterval(column.type, column.name);
     if (HasVoid(column.type)) Fail("the column {} has no type, being a bare NULL; CAST it", column.name);
+  }
+}
+
+void CheckBuckets(const Table& table) {
+  if (!table.buckets) return;
+  std::vector<std::string> names = table.buckets->columns;
+  for (const Buckets::SortColumn& key : table.buckets->sorted_by) names.push_back(key.name);
+  for (const std::string& name : names) {
+    if (FindColumn(table.columns, name)) continue;
+    Fail("{} would have no column {} to be CLUSTERED or SORTED by{}", table.DisplayName(), name,
+         DidYouMean(name, ColumnNames(table.columns)));
   }
 }
 
@@ -77,32 +89,16 @@ void CopyLayout(const Table& model, Table& table) {
   table.storage = std::move(storage);
 }
 
-void Drop(const Environment& environment, const Table& table, bool purge) {
-  catalog::Catalog& catalog = environment.tables.Catalog();
-  environment.tables.ConnectorFor(table).Drop(table, catalog.ListPartitions(table), purge);
-  catalog.RemoveTable(table);
-}
-
-// A column with no mapping finds its cell or field by its name.
-void RefuseRenaming(const Table& table) {
-  if (table.handler.empty()) return;
-  Fail(
-      "the columns of {} cannot be renamed or replaced, since it is STORED BY a handler; define a new EXTERNAL table "
-      "over its data",
-      table.DisplayName());
-}
-
-void Replace(const Environment& environment, const Table& table) {
-  CheckColumns(table);
-  RefuseMisspeltProperties(table);
-  environment.tables.Catalog().ReplaceTable(table);
-}
-
 }  // namespace
 
-void PrepareDefinition(const Environment& environment, Table& table) {
+void CheckDefinition(const Table& table) {
   CheckColumns(table);
+  CheckBuckets(table);
   RefuseMisspeltProperties(table);
+}
+
+void PrepareDefinition(const Environment& environment, Table& table) {
+  CheckDefinition(table);
   std::string& location = table.storage.location;
   if (table.temporary && table.OwnsData() && (!location.empty() || !table.handler.empty())) {
     Fail("a TEMPORARY table with a LOCATION or STORED BY leaves its data behind; say TEMPORARY EXTERNAL");
@@ -120,10 +116,11 @@ std::optional<Table> NewTable(const Environment& environment, const hiveql::Crea
   Table table = create.table;
   table.database = environment.tables.Database(create.name.database).name;
   table.name = create.name.name;
+  table.external |= table.properties.GetBool(kExternalProperty, false);
   if (const std::optional<Table> other = environment.tables.Find(create.name);
       other && (other->temporary || !table.temporary)) {
     if (create.if_not_exists) return std::nullopt;
-    FailAt(create.name.position, "the table {} exists already; DROP it first, or say IF NOT EXISTS",
+    FailAt(create.name.position, "the {} {} exists already; DROP it first, or say IF NOT EXISTS", KindOf(*other),
            table.DisplayName());
   }
   if (create.like) CopyLayout(environment.tables.Get(*create.like), table);
@@ -133,10 +130,11 @@ std::optional<Table> NewTable(const Environment& environment, const hiveql::Crea
 void CreateEmpty(const Environment& environment, Table table) {
   PrepareDefinition(environment, table);
   environment.tables.ConnectorFor(table).Create(table);
-  Register(environment, table);
+  Register(environment, std::move(table));
 }
 
-void Register(const Environment& environment, const Table& table) {
+void Register(const Environment& environment, Table table) {
+  StampCreation(table);
   try {
     environment.tables.Catalog().AddTable(table);
   } catch (const Error&) {
@@ -145,75 +143,34 @@ void Register(const Environment& environment, const Table& table) {
   }
 }
 
+std::string_view KindOf(const Table& table) { return table.view ? "view" : "table"; }
+
+Table OpenFiles(const Environment& environment, const hiveql::TableName& name, std::string_view statement) {
+  Table table = environment.tables.Open(name);
+  if (table.view || !table.handler.empty()) {
+    FailAt(name.position, "{} needs a table of files, and {} is {}", statement, table.DisplayName(),
+           table.view ? "a view" : "STORED BY " + table.handler);
+  }
+  return table;
+}
+
+bool MayBeMissing(const Environment& environment, bool if_exists) {
+  return if_exists || environment.context.settings.GetBool("hive.exec.drop.ignorenonexistent", true);
+}
+
+void Drop(const Environment& environment, const Table& table, bool purge) {
+  catalog::Catalog& catalog = environment.tables.Catalog();
+  if (!table.view) environment.tables.ConnectorFor(table).Drop(table, catalog.ListPartitions(table), purge);
+  catalog.RemoveTable(table);
+}
+
 void Run(const Environment& environment, const hiveql::DropTable& drop) {
-  const bool may_be_missing =
-      drop.if_exists || environment.context.settings.GetBool("hive.exec.drop.ignorenonexistent", true);
-  const std::optional<Table> table =
-      may_be_missing ? environment.tables.Find(drop.table) : environment.tables.Get(drop.table);
-  if (table) Drop(environment, *table, drop.purge);
-}
-
-void Run(const Environment& environment, const hiveql::AddColumns& add) {
-  Table table = environment.tables.Get(add.table);
-  if (add.replace) RefuseRenaming(table);
-  if (add.replace) table.columns.clear();
-  table.columns.insert(table.columns.end(), add.columns.begin(), add.columns.end());
-  Replace(environment, table);
-}
-
-void Run(const Environment& environment, const hiveql::ChangeColumn& change) {
-  Table table = environment.tables.Get(change.table);
-  const std::optional<size_t> index = FindColumn(table.columns, change.old_name);
-  if (!index)
-    Fail("{} has no column {} to change{}", table.DisplayName(), change.old_name,
-         DidYouMean(change.old_name, ColumnNames(table.columns)));
-  if (change.column.name != change.old_name) RefuseRenaming(table);
-  table.columns[*index] = change.column;
-  Replace(environment, table);
-}
-
-void Run(const Environment& environment, const hiveql::SetProperties& set) {
-  Table table = environment.tables.Get(set.table);
-  (set.of_serde ? table.storage.serde_properties : table.properties).Override(set.properties);
-  if (!set.of_serde) table.external = set.properties.GetBool("EXTERNAL", table.external);
-  Replace(environment, table);
-}
-
-void Run(const Environment& environment, const hiveql::DescribeTable& describe) {
-  std::vector<std::string> values;
-  for (const Column& column : environment.tables.Get(describe.table).AllColumns()) {
-    values.insert(values.end(), {column.name, column.type.Name(), column.comment});
-  }
-  PrintTexts(environment.console, {"col_name", "data_type", "comment"}, values);
-}
-
-void Run(const Environment& environment, const hiveql::ShowTables& show) {
-  Tables& tables = environment.tables;
-  PrintTexts(environment.console, {"tab_name"}, tables.Catalog().ListTables(tables.Database(show.database).name));
-}
-
-void Run(const Environment& environment, const hiveql::CreateDatabase& create) {
-  catalog::Catalog& catalog = environment.tables.Catalog();
-  if (create.if_not_exists && catalog.FindDatabase(create.name)) return;
-  catalog.AddDatabase(
-      {create.name, create.location.empty() ? "" : io::Resolve(create.location, environment.context.settings)});
-}
-
-void Run(const Environment& environment, const hiveql::DropDatabase& drop) {
-  catalog::Catalog& catalog = environment.tables.Catalog();
-  if (drop.if_exists && !catalog.FindDatabase(drop.name)) return;
-  if (drop.cascade && drop.name != catalog::kDefaultDatabase) {
-    for (const std::string& name : catalog.ListTables(drop.name)) {
-      // A temporary table may hide a stored one.
-      while (const std::optional<Table> table = catalog.FindTable(drop.name, name))
-        Drop(environment, *table, /*purge=*/false);
-    }
-  }
-  catalog.RemoveDatabase(drop.name);
-}
-
-void Run(const Environment& environment, const hiveql::ShowDatabases&) {
-  PrintTexts(environment.console, {"database_name"}, environment.tables.Catalog().ListDatabases());
+  const std::optional<Table> table = MayBeMissing(environment, drop.if_exists) ? environment.tables.Find(drop.table)
+                                                                               : environment.tables.Get(drop.table);
+  if (!table) return;
+  if (table->view.has_value() == drop.of_view) return Drop(environment, *table, drop.purge);
+  if (drop.if_exists) return;
+  FailAt(drop.table.position, "{} is a {}; use DROP {}", table->DisplayName(), KindOf(*table), ToUpper(KindOf(*table)));
 }
 
 }  // namespace forager::engine

@@ -22,4 +22,23 @@ std::vector<std::string> StaticPartition(const Table& table, const hiveql::Parti
 // The partitions in the catalog whose values start with these.
 std::vector<Partition> PartitionsUnder(Tables& tables, const Table& table, std::span<const std::string> values);
 
+// The values of a spec that must give all of them. `position` serves one that is empty.
+std::vector<std::string> WholeSpec(const Table& table, const hiveql::PartitionSpec& spec, hiveql::Position position);
+
+// Those of `partitions` that meet each comparison of the spec.
+std::vector<Partition> Matching(const Table& table, std::vector<Partition> partitions,
+                                const hiveql::PartitionSpec& spec);
+
+// Whether this is a dry run in which the table would have gained partitions that the catalog cannot show.
+bool HasUnknownPartitions(const Tables& tables, const Table& table);
+
+// The partitions with the values that the spec gives. None is an error, unless it is empty or they are unknown.
+std::vector<Partition> ExistingPartitions(Tables& tables, const Table& table, const hiveql::PartitionSpec& spec);
+
+// The full location of a partition's LOCATION. As in Hive, a relative path starts at the table's folder.
+std::string PartitionLocation(const Table& table, const std::string& path, const Settings& settings);
+
+// Makes the folders that are missing.
+void MakeLocations(Tables& tables, const Table& table, std::span<const Partition> partitions);
+
 }  // namespace forager::engine

@@ -3,30 +3,21 @@
 #include <algorithm>
 #include <set>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "connectors/files/discovery.h"
 #include "connectors/files/load.h"
 #include "connectors/files/partitions.h"
-#include "connectors/files/paths.h"
+#include "connectors/files/storage.h"
+#include "connectors/rehearsal/connectors.h"
+#include "engine/statements/definitions.h"
 #include "engine/statements/partition_specs.h"
 #include "engine/statements/printing.h"
-#include "types/big_decimal.h"
 
 namespace forager::engine {
 namespace {
 
 namespace files = connectors::files;
 using hiveql::FailAt;
-
-Table OpenFiles(const Environment& environment, const hiveql::TableName& name, std::string_view statement) {
-  Table table = environment.tables.Open(name);
-  if (!table.handler.empty()) {
-    FailAt(name.position, "{} needs a table of files, and {} is STORED BY {}", statement, table.DisplayName(),
-           table.handler);
-  }
-  return table;
-}
 
 Table OpenPartitioned(const Environment& environment, const hiveql::TableName& name) {
   Table table = environment.tables.Open(name);
@@ -38,63 +29,12 @@ files::Guard MakeGuard(const Environment& environment) {
   return files::Guard([&environment] { return environment.tables.Claims(); });
 }
 
-std::vector<std::string> WholeSpec(const Table& table, const hiveql::PartitionSpec& spec, hiveql::Position position) {
-  std::vector<std::string> values = StaticPartition(table, spec);
-  if (values.size() < table.partition_columns.size()) {
-    FailAt(spec.empty() ? position : spec.front().position,
-           "the partition column {0} needs a value: PARTITION ({0}=...)", table.partition_columns[values.size()].name);
-  }
-  return values;
-}
-
-// The default partition equals itself, and is neither less, greater nor unequal.
-bool Holds(const std::optional<Constant>& value, std::string_view comparison, const std::optional<Constant>& bound) {
-  if (comparison == "=") return value == bound;
-  if (!value) return false;
-  if (comparison == "<>") return value != bound;
-  if (!bound) return false;
-  if (value == bound) return comparison.ends_with('=');
-  return comparison.starts_with('<') ? *value < *bound : *bound < *value;
-}
-
-std::vector<Partition> Matching(const Table& table, std::vector<Partition> partitions,
-                                const hiveql::PartitionSpec& spec) {
-  for (const hiveql::PartitionTerm& term : spec) {
-    const size_t column = PartitionColumnOf(table, term);
-    if (!term.value) FailAt(term.position, "the partition column {} needs a value here", term.column);
-    const Type& type = table.partition_columns[column].type;
-    const std::string text = PartitionValueOf(table, term);
-    const std::optional<Constant> bound = files::ParsePartitionValue(text, type);
-    // A write would round the value, and put '' among the NULLs. Here that would name rows that were not meant.
-    const std::optional<BigDecimal> number =
-        type.kind == TypeKind::kDecimal ? BigDecimal::Parse(term.value->text) : std::nullopt;
-    if (bound ? number && number->Stripped() != BigDecimal::Parse(text)->Stripped()
-              : term.value->text != kDefaultPartition) {
-      FailAt(term.value->position, "no partition can have this value as its {}; that of NULLs is '{}'", term.column,
-             kDefaultPartition);
-    }
-    std::erase_if(partitions, [&](const Partition& partition) {
-      return !Holds(files::ParsePartitionValue(partition.values[column], type), term.comparison, bound);
-    });
-  }
-  return partitions;
-}
-
-// As in Hive, a relative path starts at the table's folder.
-std::string PartitionLocation(const Table& table, const std::string& path, const Settings& settings) {
-  const bool relative = !path.starts_with('/') && path.find(":/") == std::string::npos;
-  return io::Resolve(relative ? io::Child(table.storage.location, path) : path, settings);
-}
-
-void MakeLocations(const Context& context, const Table& table, std::span<const Partition> partitions) {
-  ParallelFor(partitions.size(), files::kParallelRequests, [&](size_t i) {
-    const std::string& location = partitions[i].storage.location;
-    const auto system = io::FileSystemFor(location, context.settings);
-    if (system->Status(location)) return;
-    system->MakeFolders(location);
-    if (table.OwnsData()) return;
-    context.note(fmt::format("{} did not exist, so the partition starts empty", location));
-  });
+void DropData(const Environment& environment, const Table& table, std::span<const Partition> partitions, bool purge) {
+  const Context& context = environment.tables.ContextFor(table);
+  files::Guard guard = MakeGuard(environment);
+  if (!environment.dry_run) return files::DropFolders(context, guard, table, partitions, /*whole_table=*/false, purge);
+  for (const std::string& folder : files::FoldersToDrop(context, guard, table, partitions, /*whole_table=*/false))
+    environment.tables.Rehearsal()->Remove(folder);
 }
 
 void AddReport(std::string line, const Table& table, std::span<const Partition> partitions,
@@ -126,6 +66,8 @@ void Run(const Environment& environment, const hiveql::LoadData& load) {
       .overwrite = load.overwrite,
       .target = existing.empty() ? files::NewPartition(table, values) : existing.front(),
       .add_partitions = environment.tables.PartitionAdder(table)};
+  if (connectors::Rehearsal* rehearsal = environment.tables.Rehearsal())
+    return connectors::RehearseLoad(environment.tables.ContextFor(table), *rehearsal, table, request);
   files::Guard guard = MakeGuard(environment);
   for (const io::FileStatus& file : files::LoadFiles(environment.tables.ContextFor(table), guard, table, request)) {
     ++environment.outcome.files;
@@ -143,12 +85,9 @@ void Run(const Environment& environment, const hiveql::TruncateTable& truncate) 
            "external.table.purge to true if it should",
            table.DisplayName());
   }
-  std::vector<Partition> partitions =
-      Matching(table, environment.tables.Catalog().ListPartitions(table), truncate.partition);
-  if (partitions.empty() && !truncate.partition.empty()) {
-    FailAt(truncate.partition.front().position, "{} has no partition with these values", table.DisplayName());
-  }
+  std::vector<Partition> partitions = ExistingPartitions(environment.tables, table, truncate.partition);
   if (table.partition_columns.empty()) partitions.push_back({{}, table.storage});
+  if (environment.dry_run) return files::RefuseSharedDump(table, environment.tables.ContextFor(table).settings);
   files::Guard guard = MakeGuard(environment);
   files::EmptyFolders(environment.tables.ContextFor(table), guard, table, partitions);
 }
@@ -171,7 +110,7 @@ void Run(const Environment& environment, const hiveql::AddPartitions& add) {
              files::PartitionName(table, partition.values));
     }
   }
-  MakeLocations(environment.tables.ContextFor(table), table, added);
+  MakeLocations(environment.tables, table, added);
   environment.tables.Catalog().AddPartitions(table, added);
 }
 
@@ -179,7 +118,7 @@ void Run(const Environment& environment, const hiveql::DropPartitions& drop) {
   const Table table = OpenPartitioned(environment, drop.table);
   const std::vector<Partition> all = environment.tables.Catalog().ListPartitions(table);
   const bool may_be_missing =
-      drop.if_exists || environment.context.settings.GetBool("hive.exec.drop.ignorenonexistent", true);
+      MayBeMissing(environment, drop.if_exists) || HasUnknownPartitions(environment.tables, table);
   std::set<files::PartitionValues> seen;
   std::vector<Partition> dropped;
   for (const hiveql::PartitionSpec& spec : drop.partitions) {
@@ -189,15 +128,19 @@ void Run(const Environment& environment, const hiveql::DropPartitions& drop) {
     std::ranges::copy_if(matches, std::back_inserter(dropped),
                          [&](const Partition& match) { return seen.insert(match.values).second; });
   }
-  files::Guard guard = MakeGuard(environment);
-  if (table.OwnsData())
-    files::DropFolders(environment.tables.ContextFor(table), guard, table, dropped, /*whole_table=*/false, drop.purge);
+  if (table.OwnsData()) DropData(environment, table, dropped, drop.purge);
   environment.tables.Catalog().RemovePartitions(table, dropped);
+  if (environment.dry_run) return;
   environment.context.note(fmt::format("dropped {} of {}", Counted(dropped.size(), "partition"), table.DisplayName()));
 }
 
 void Run(const Environment& environment, const hiveql::RepairTable& repair) {
   const Table table = OpenPartitioned(environment, repair.table);
+  if (connectors::Rehearsal* rehearsal = environment.tables.Rehearsal();
+      rehearsal != nullptr && rehearsal->WritesIn(table.storage.location)) {
+    if (repair.repair) rehearsal->with_unknown_partitions.insert(table.DisplayName());
+    return;
+  }
   const Context& context = environment.tables.ContextFor(table);
   catalog::Catalog& catalog = environment.tables.Catalog();
   const std::vector<Partition> known = catalog.ListPartitions(table);
@@ -212,6 +155,7 @@ void Run(const Environment& environment, const hiveql::RepairTable& repair) {
   }
   catalog.AddPartitions(table, found);
   if (repair.drop) catalog.RemovePartitions(table, lost);
+  if (environment.dry_run) return;
   context.note(fmt::format("added {} to {}{}", Counted(found.size(), "partition"), table.DisplayName(),
                            lost.empty() ? ""
                                         : fmt::format(", and {} {} with no folder", repair.drop ? "dropped" : "kept",

@@ -34,6 +34,8 @@ void Work::Plan(bool explain) {
     for (Flow& flow : *flows) {
       Execution execution(environment_, ledger_);
       execution.Prepare(std::move(flow.rows));
+      // In a dry run, opening a sink only checks the target and notes what would be written.
+      if (!explain && ledger_.stores && flows == &targets_) flow.open(execution, execution.SinkMemory());
       lines.push_back(flow.headline);
       for (const std::string& line : execution.Explain()) lines.push_back("  " + line);
     }

@@ -44,6 +44,13 @@ void ExpectSame(const Table& a, const Table& b) {
 
 class EmbeddedCatalogTest : public testing::Test {
  protected:
+  void Restore(const std::string& dump) const {
+    std::stringstream sql;
+    sql << std::ifstream("tests/unit/catalog/" + dump).rdbuf();
+    ASSERT_FALSE(sql.str().empty()) << "run the tests from the root of the repository";
+    Sqlite(file).RunScript(sql.str());
+  }
+
   SpillFolder scratch{testing::TempDir()};
   std::string folder = scratch.Path();
   std::string file = folder + "/_catalog.sqlite";
@@ -75,15 +82,44 @@ TEST_F(EmbeddedCatalogTest, KeepsAnyBytes) {
 }
 
 TEST_F(EmbeddedCatalogTest, OpensVersionOne) {
-  std::stringstream sql;
-  sql << std::ifstream("tests/unit/catalog/version_1.sql").rdbuf();
-  ASSERT_FALSE(sql.str().empty()) << "run the tests from the root of the repository";
-  Sqlite(file).RunScript(sql.str());
+  Restore("version_1.sql");
   EXPECT_EQ(catalog->FindDatabase("shop"), (Database{"shop", "hdfs://nn/shop"}));
   ExpectSame(catalog->FindTable("shop", "orders").value(), Orders());
   const Partition partition = catalog->ListPartitions(Orders()).at(0);
   EXPECT_THAT(partition.values, ElementsAre("2024-02-29"));
   EXPECT_EQ(partition.storage, (Storage{"file:/o/p", "In", "Out"}));
+  EXPECT_FALSE(catalog->PendingMove());
+  EXPECT_EQ(Sqlite(file).Run("PRAGMA user_version")[0][0], "1");
+}
+
+TEST_F(EmbeddedCatalogTest, UpgradesVersionOneAtItsFirstChange) {
+  Restore("version_1.sql");
+  const auto reader = OpenEmbeddedCatalog(folder);
+  ASSERT_TRUE(reader->FindDatabase("shop"));
+  const Database shop = {"shop", "hdfs://nn/shop", "goods", "ann", true, {{"k", "v"}}};
+  catalog->ReplaceDatabase(shop);
+  EXPECT_EQ(Sqlite(file).Run("PRAGMA user_version")[0][0], "2");
+  EXPECT_EQ(reader->FindDatabase("shop"), shop);
+  ExpectSame(reader->FindTable("shop", "orders").value(), Orders());
+  EXPECT_EQ(reader->ListPartitions(Orders()).size(), 1);
+}
+
+TEST_F(EmbeddedCatalogTest, OpensVersionTwo) {
+  Restore("version_2.sql");
+  EXPECT_EQ(catalog->FindDatabase("shop"), (Database{"shop", "", "goods", "ann", true, {{"k", "v"}}}));
+  const ViewDefinition view = catalog->FindTable("shop", "v").value().view.value();
+  EXPECT_EQ(view.query + " in " + view.database, "select 1 in default");
+  EXPECT_THAT(view.columns, ElementsAre("_c0"));
+  EXPECT_EQ(catalog->PendingMove(), (Move{{"shop", "a", {"1"}, "file:/a"}, {"shop", "b", {"2"}, "file:/b"}}));
+}
+
+TEST_F(EmbeddedCatalogTest, UndoesAllOfAFailedGroupOfChanges) {
+  const auto add_twice = [&] {
+    catalog->AddTable(table);
+    catalog->AddTable(table);
+  };
+  EXPECT_THAT([&] { catalog->Atomically(add_twice); }, Refuses("already exists"));
+  EXPECT_THAT(catalog->ListTables("default"), IsEmpty());
 }
 
 TEST_F(EmbeddedCatalogTest, RefusesFilesThatItCannotRead) {
@@ -91,8 +127,8 @@ TEST_F(EmbeddedCatalogTest, RefusesFilesThatItCannotRead) {
   catalog->AddTable(table);
   Sqlite(file).Run("UPDATE tables SET definition = '1:0,99:x'");
   EXPECT_THAT(find, Refuses("a definition is damaged"));
-  Sqlite(file).Run("PRAGMA user_version = 2");
-  EXPECT_THAT(find, Refuses("has format version 2"));
+  Sqlite(file).Run("PRAGMA user_version = 3");
+  EXPECT_THAT(find, Refuses("has format version 3"));
   Sqlite(file).RunScript("PRAGMA user_version = 0; PRAGMA application_id = 0");
   EXPECT_THAT(find, Refuses("is not a forager catalog"));
   std::ofstream(file) << std::string(200, 'x');

@@ -97,9 +97,12 @@ TEST(StatementTest, ReadsPartitionChanges) {
 }
 
 TEST(StatementTest, ReadsTheShortOnes) {
-  EXPECT_TRUE(Parse<AddColumns>("alter table t replace columns (a int) cascade").replace);
-  EXPECT_EQ(Parse<ChangeColumn>("alter table t change column a b bigint").column.name, "b");
-  EXPECT_TRUE(Parse<SetProperties>("alter table t set serdeproperties ('a'='b')").of_serde);
+  EXPECT_TRUE(
+      std::get<alter::AddColumns>(Parse<AlterTable>("alter table t replace columns (a int) cascade").action).replace);
+  EXPECT_EQ(std::get<alter::ChangeColumn>(Parse<AlterTable>("alter table t change a b int after c").action).after, "c");
+  EXPECT_EQ(Parse<CreateView>("create view v as /* a */ select 1 -- b\n, 'C' -- d\n").text, "select 1 -- b\n, 'C'");
+  EXPECT_EQ(Parse<DescribeTable>("desc extended").table.name, "extended");
+  EXPECT_EQ(Parse<DescribeTable>("desc function.t a.b").column.size(), 2);
   EXPECT_TRUE(Parse<DropTable>("drop table if exists table purge").purge);
   EXPECT_EQ(Parse<TruncateTable>("truncate table table").table.name, "table");
   EXPECT_EQ(Parse<DescribeTable>("desc table").table.name, "table");
@@ -113,14 +116,17 @@ TEST(StatementTest, ReadsTheShortOnes) {
 
 TEST(StatementTest, RefusesByNameWhatItCannotHold) {
   ExpectComplaints({
-      {"create or replace view v as select 1", "CREATE OR REPLACE VIEW is not supported"},
-      {"create temporary function f as 'a.B'", "CREATE TEMPORARY FUNCTION is not supported"},
-      {"create table t (a int not null)", "NOT NULL is not supported"},
+      {"create materialized view v as select 1", "CREATE MATERIALIZED VIEW is not supported"},
+      {"create temporary function f as 'a.B'", "cannot run the function f, of the class 'a.B'"},
+      {"create temporary macro m(x int) x + y", "column 37: a macro can use only its parameters"},
+      {"create table t (a int not null)", "cannot enforce NOT NULL"},
+      {"create table t (a int default 1)", "cannot enforce DEFAULT"},
+      {"create table t (a int, check (a > 1))", "cannot enforce CHECK"},
       {"create table t (a int) stored as avro", "AVRO is not supported"},
-      {"alter table t rename to u", "ALTER TABLE ... RENAME is not supported"},
-      {"alter table t change a a int first", "FIRST or AFTER is not supported"},
-      {"show create table t", "SHOW CREATE TABLE is not supported"},
-      {"describe formatted t", "DESCRIBE FORMATTED is not supported"},
+      {"alter table t compact 'major'", "ALTER TABLE ... COMPACT is not supported"},
+      {"alter table t rename to `a/b`", "cannot name a table"},
+      {"show locks", "SHOW LOCKS is not supported"},
+      {"explain dependency select 1", "EXPLAIN DEPENDENCY is not supported"},
       {"delete from t", "DELETE is not supported"},
       {"explain drop table t", "EXPLAIN needs a statement with a query"},
       {"selct 1", "did you mean SELECT?"},

@@ -184,7 +184,8 @@ class FileSink : public Sink {
   std::vector<Lane*> idle_;
 };
 
-// Finds before the query runs what would otherwise stop the commit.
+}  // namespace
+
 void CheckFolder(const Context& context, const Table& table, const WriteRequest& request, Guard& guard) {
   const std::string& folder = table.storage.location;
   const auto files = io::FileSystemFor(folder, context.settings);
@@ -197,8 +198,6 @@ void CheckFolder(const Context& context, const Table& table, const WriteRequest&
   if (request.overwrite && table.partition_columns.empty() && FilePrefix(table).empty())
     guard.Check(folder, context.settings);
 }
-
-}  // namespace
 
 std::unique_ptr<Sink> OpenFileSink(const Context& context, const Table& table, const WriteRequest& request,
                                    Guard& guard) {

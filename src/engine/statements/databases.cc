@@ -1,0 +1,43 @@
+#include "engine/statements/databases.h"
+
+#include "engine/statements/definitions.h"
+#include "io/file_system.h"
+
+namespace forager::engine {
+
+void Run(const Environment& environment, const hiveql::CreateDatabase& create) {
+  catalog::Catalog& catalog = environment.tables.Catalog();
+  if (create.if_not_exists && catalog.FindDatabase(create.name)) return;
+  catalog.AddDatabase(
+      {.name = create.name,
+       .location = create.location.empty() ? "" : io::Resolve(create.location, environment.context.settings),
+       .comment = create.comment,
+       .owner = io::UserName(),
+       .properties = create.properties});
+}
+
+void Run(const Environment& environment, const hiveql::AlterDatabase& alter) {
+  catalog::Database database = environment.tables.Database(alter.name);
+  database.properties.Override(alter.properties);
+  if (!alter.location.empty()) database.location = io::Resolve(alter.location, environment.context.settings);
+  if (!alter.owner.empty()) {
+    database.owner = alter.owner;
+    database.owner_is_role = alter.owner_is_role;
+  }
+  environment.tables.Catalog().ReplaceDatabase(database);
+}
+
+void Run(const Environment& environment, const hiveql::DropDatabase& drop) {
+  catalog::Catalog& catalog = environment.tables.Catalog();
+  if (drop.if_exists && !catalog.FindDatabase(drop.name)) return;
+  if (drop.cascade && drop.name != catalog::kDefaultDatabase) {
+    for (const std::string& name : catalog.ListTables(drop.name)) {
+      // A temporary table may hide a stored one.
+      while (const std::optional<Table> table = catalog.FindTable(drop.name, name))
+        Drop(environment, *table, /*purge=*/false);
+    }
+  }
+  catalog.RemoveDatabase(drop.name);
+}
+
+}  // namespace forager::engine
