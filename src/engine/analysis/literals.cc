@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "engine/functions/coercion.h"
+#include "engine/functions/conversions.h"
+#include "types/scalars.h"
 
 namespace forager::engine {
 
@@ -11,6 +13,8 @@ Scalar NumberLiteral(std::string_view text) {
       {"l", TypeKind::kBigInt},   {"d", TypeKind::kDouble},
   };
   const auto as = [](std::string_view digits, TypeKind kind) {
+    const std::optional<int64_t> integer = kind <= TypeKind::kBigInt ? ParseInteger(digits) : std::nullopt;
+    if (integer && WrapInteger(*integer, kind) == *integer) return Literal({kind}, Int128{*integer});
     if (kind == TypeKind::kDecimal) return DecimalLiteral(digits).value_or(Scalar());
     return Cast(Literal({TypeKind::kString}, std::string(digits)), {kind});
   };

@@ -131,6 +131,9 @@ Scalar Cast(Scalar value, const Type& type) {
   if (!CanConvert(value.type, type))
     Fail("{} cannot be converted to {}", ToUpper(value.type.Name()), ToUpper(type.Name()));
   if (value.IsNull()) return Literal(type, std::nullopt);
+  // Long lists of integers should not need a pair of vectors for each.
+  if (value.value && value.type.IsInteger() && type.IsInteger())
+    return Literal(type, WrapInteger(std::get<Int128>(*value.value), type.kind));
   Kernel kernel = [from = value.type, type](std::span<duckdb::Vector> arguments, size_t count, duckdb::Vector& result) {
     Convert(arguments[0], from, count, result, type, nullptr);
   };

@@ -45,6 +45,19 @@ Scalar MakeArray(Call& call) {
   });
 }
 
+// False also if there are too many keys to compare each pair.
+bool HasDistinctKeys(Vectors in, size_t row) {
+  constexpr size_t kMostKeys = 12;
+  if (in.size() / 2 > kMostKeys) return false;
+  for (size_t key = 0; key < in.size(); key += 2) {
+    if (IsNull(in[key], row)) return false;
+    for (size_t earlier = 0; earlier < key; earlier += 2) {
+      if (ElementsEqual(in[earlier], row, in[key], row)) return false;
+    }
+  }
+  return true;
+}
+
 Scalar MakeMap(Call& call) {
   if (call.arguments.size() % 2 != 0) Fail("map takes keys and values in pairs");
   Type type = Type::Map(UnifyEvery(call, 0, 2), UnifyEvery(call, 1, 2));
@@ -54,7 +67,9 @@ Scalar MakeMap(Call& call) {
     MakeLists(out, count, in.size() / 2);
     Interleave(in, 0, 2, count, MapKeys(out));
     Interleave(in, 1, 2, count, MapValues(out));
-    for (size_t row = 0; row < count; ++row) SettleMapKeys(out, row);
+    for (size_t row = 0; row < count; ++row) {
+      if (!HasDistinctKeys(in, row)) SettleMapKeys(out, row);
+    }
   });
 }
 

@@ -24,15 +24,22 @@ Int128 RoundInteger(Int128 value, int places, Rounding rounding) {
   return kept == 0 ? 0 : kept * PowerOfTen(-places);
 }
 
-// Nothing where the value is so near a turning point that the error of one multiplication could decide.
-std::optional<double> RoundInBinary(double value, int places, Rounding rounding) {
+// Nothing if the result would have too many digits. A DOUBLE prints as a short decimal just if it is the nearest to it,
+// and one division gives that nearest, so it can be compared with the turning point.
+std::optional<double> RoundInBinary(double value, int places, Rounding rounding, bool exact_value) {
   if (places < 0 || places > kMostExactPowerOfTen) return std::nullopt;
   const auto unit = static_cast<double>(PowerOfTen(places));
-  const double shifted = std::abs(value) * unit + (rounding == Rounding::kDown ? 0 : 0.5);
-  if (shifted > 0x1p40) return std::nullopt;
-  const auto whole = static_cast<double>(static_cast<int64_t>(shifted));
-  if (std::abs(shifted - whole - 0.5) > 0.499) return std::nullopt;
-  return whole == 0 ? 0 : std::copysign(whole / unit, value);
+  const double magnitude = std::abs(value);
+  if (magnitude * unit > 1e13) return std::nullopt;
+  auto kept = static_cast<int64_t>(magnitude * unit + (rounding == Rounding::kDown ? 0.5 : 0));
+  const auto near = static_cast<double>(kept);
+  if (rounding == Rounding::kDown) {
+    if (exact_value ? std::fma(magnitude, unit, -near) < 0 : magnitude < near / unit) --kept;
+  } else {
+    const double tie = (near + 0.5) / unit;
+    if (magnitude > tie || (magnitude == tie && (rounding == Rounding::kHalfUp || kept % 2 == 1))) ++kept;
+  }
+  return kept == 0 ? 0 : std::copysign(static_cast<double>(kept) / unit, value);
 }
 
 // Rounds a number in Java's or C's notation, which has fewer than 38 digits.
@@ -53,7 +60,7 @@ double RoundText(std::string_view text, int places, Rounding rounding) {
 // Hive rounds the digits that a DOUBLE prints. But it truncates a DOUBLE's exact value, so that trunc(0.3D, 1) is 0.2.
 double RoundFloating(double value, int places, Rounding rounding, bool exact_value) {
   if (!std::isfinite(value)) return value;
-  if (const std::optional<double> result = RoundInBinary(value, places, rounding)) return *result;
+  if (const std::optional<double> result = RoundInBinary(value, places, rounding, exact_value)) return *result;
   thread_local std::string text;
   text.clear();
   if (exact_value) {

@@ -24,7 +24,7 @@ GROUPS = {
     "time": _TIMES,
     "convertible": [*_NUMBERS, *_TEXTS, "boolean"],
     "printable": [*_NUMBERS, *_TEXTS, *_TIMES],
-    "any": [*_NUMBERS, *_TEXTS, *_TIMES, *_NESTED, "boolean", "binary", "wide decimal"],
+    "primitive": [*_NUMBERS, *_TEXTS, *_TIMES, "boolean", "binary", "wide decimal"],
     **{f"up to {type}": _NUMBERS[: at + 1] for at, type in enumerate(_NUMBERS)},
 }
 
@@ -40,8 +40,8 @@ def _add_conditionals(type, other):
     """`other` is of the same type, or widens to it."""
     a, b = f"<<{type}>>", f"<<{other}>>"
     _add(type, f"if(<<boolean>>, {a}, {b}); coalesce({b}, {a}); nvl({a}, {b})")
-    # The optimiser drops a branch that a literal condition rules out, and the type with it.
-    _add(type, f"CASE WHEN <<varying boolean>> THEN {a} END")
+    # The optimiser drops a branch that a literal condition rules out, and widens a lone literal, which changes the type.
+    _add(type, f"CASE WHEN <<varying boolean>> THEN <<varying {type}>> END")
     _add(type, f"CASE WHEN <<varying boolean>> THEN {b} WHEN <<varying boolean>> THEN {a} ELSE {a} END")
     _add(type, f"CASE <<varying int>> WHEN 7 THEN {a} WHEN 0 THEN NULL ELSE {b} END")
 
@@ -76,7 +76,9 @@ def _add_comparisons():
         b = "a word" if (a, b) == ("text", "string") else b
         for operator in ["=", *[("<>", "<", ">="), ("!=", ">", "<=")][at % 2]]:
             _add("boolean", f"(<<{a}>> {operator} <<{b}>>)")
-    _add("boolean", "(<<integer>> <=> <<integer>>); (<<string>> <=> <<string>>); (<<timestamp>> > <<number>>)")
+    # Hive turns <=> into = if an operand is a CASE.
+    _add("boolean", "(abs(<<integer>>) <=> abs(<<integer>>)); (trim(<<string>>) <=> trim(<<string>>))")
+    _add("boolean", "(<<timestamp>> > <<number>>)")
     for type in ["integer", "double", "decimal", "string", "date"]:
         _add("boolean", f"(<<{type}>> BETWEEN <<{type}>> AND <<{type}>>)")
     # Hive casts the items of IN to the type of the first, and tells -0.0 from 0.0 there.
@@ -145,10 +147,11 @@ def _add_casts():
 
 
 def _add_logic():
+    # Hive's optimiser takes a nested value to be never NULL.
     _add(
         "boolean",
         """(<<varying boolean>> AND <<boolean>>); (<<varying boolean>> OR <<boolean>>); (NOT <<boolean>>);
-        (<<any>> IS NULL); (<<any>> IS NOT NULL); (<<boolean>> IS TRUE); (<<boolean>> IS NOT FALSE);
+        (<<primitive>> IS NULL); (<<primitive>> IS NOT NULL); (<<boolean>> IS TRUE); (<<boolean>> IS NOT FALSE);
         isfalse(<<boolean>>); isnottrue(<<boolean>>)""",
     )
 
@@ -156,7 +159,9 @@ def _add_logic():
 def _add_collections():
     for item in ["int", "string"]:
         array = f"array<{item}>"
-        _add(array, f"array(<<{item}>>, <<{item}>>, <<{item}>>); array(<<{item}>>, NULL); sort_array(<<{array}>>)")
+        _add(array, f"array(<<{item}>>, <<{item}>>, <<{item}>>); array(<<{item}>>, NULL)")
+        # Hive sorts an array in place, which other uses of it would see.
+        _add(array, f"sort_array(array(<<{item}>>, <<{item}>>, NULL, <<{item}>>))")
         _add(item, f"<<{array}>>[<<count>>]; <<{array}>>[<<up to int>>]")
         _add("boolean", f"array_contains(<<{array}>>, <<{item}>>)")
         _add("int", f"size(<<{array}>>)")
@@ -175,19 +180,53 @@ def _add_text():
     _add(
         "string",
         """concat(<<string>>, <<printable>>); (<<string>> || <<text>>); concat_ws(<<a pad>>, <<string>>, <<text>>);
-        substr(<<text>>, <<small>>); substring(<<printable>>, <<small>>, <<small>>); trim(<<text>>); ltrim(<<text>>);
-        rtrim(<<text>>); upper(<<string>>); lower(<<string>>); reverse(<<text>>); lpad(<<text>>, <<count>>, <<a pad>>);
-        rpad(<<text>>, <<count>>, <<a pad>>); hex(<<integer>>); hex(<<string>>); hex(<<binary>>); md5(<<string>>);
-        regexp_replace(<<string>>, <<regex>>, <<replacement>>); regexp_extract(<<string>>, <<regex with a group>>, 1)""",
+        concat_ws(',', <<array<string>>>); elt(<<small>>, <<string>>, <<string>>); substr(<<text>>, <<small>>);
+        substring(<<printable>>, <<small>>, <<small>>); substr(<<string>>, <<up to int>>, <<int>>);
+        substring_index(<<string>>, <<a word>>, <<small>>); trim(<<text>>); ltrim(<<text>>); rtrim(<<text>>);
+        upper(<<string>>); lcase(<<string>>); initcap(<<text>>); reverse(<<text>>); lpad(<<text>>, <<count>>, <<a pad>>);
+        rpad(<<printable>>, <<count>>, <<string>>); repeat(<<string>>, <<small>>); space(<<int>> % 5); chr(<<int>> % 90 + 270);
+        replace(<<string>>, <<a word>>, <<string>>); translate(<<text>>, <<string>>, <<string>>);
+        regexp_replace(<<string>>, <<regex>>, <<replacement>>); regexp_extract(<<string>>, <<regex with a group>>, 1);
+        hex(<<integer>>); hex(<<string>>); hex(<<binary>>); base64(<<binary>>); decode(<<binary>>, 'ISO-8859-1');
+        md5(<<string>>); sha1(<<text>>); sha2(<<string>>, 224); format_number(<<floating>>, <<count>>); format_number(<<decimal>>, 1);
+        printf('%5s-%d', <<string>>, <<integer>>); printf('%.2f', <<floating>>); mask(<<string>>); mask_hash(<<string>>);
+        mask_first_n(<<string>>, <<count>>); mask_show_last_n(<<string>>, <<count>>); soundex(hex(<<string>>));
+        get_json_object(concat('{"k":[1,"', <<string>>, '"]}'), <<json path>>);
+        parse_url(concat('http://h/p?k=', <<string>>), <<url part>>); xpath_string(concat('<a>', <<string>>, '</a>'), 'a')""",
     )
-    _add("int", "length(<<text>>)")
-    _add("boolean", "(<<string>> LIKE <<like pattern>>); (<<string>> RLIKE <<regex>>)")
-    _add("array<string>", "split(<<string>>, <<regex>>)")
+    _add("varchar", "upper(<<varchar>>); lower(<<varchar>>); concat(<<varying varchar>>, <<varchar>>)")
+    _add("binary", "encode(<<string>>, 'UTF-8'); unhex(hex(<<string>>)); unbase64(base64(<<binary>>))")
+    _add(
+        "int",
+        """length(<<text>>); char_length(<<string>>); octet_length(<<string>>); ascii(<<text>>); instr(<<text>>, <<string>>);
+        locate(<<string>>, <<string>>, <<small>>); find_in_set(<<string>>, <<string>>); field(<<string>>, <<string>>, 'a');
+        levenshtein(<<string>>, <<string>>); hash(<<number>>); hash(<<string>>, <<int>>); hash(<<date>>, <<boolean>>)""",
+    )
+    _add("bigint", "crc32(<<string>>)")
+    _add("boolean", "(<<text>> LIKE <<like pattern>>); (<<string>> RLIKE <<regex>>); (<<string>> NOT LIKE <<string>>)")
+    _add("array<string>", "split(<<string>>, <<regex>>); map_keys(str_to_map(nvl(<<string>>, 'k:v')))")
 
 
 def _add_dates():
-    _add("int", "year(<<time>>); month(<<time>>); day(<<time>>); hour(<<timestamp>>); second(<<timestamp>>)")
-    _add("date", "to_date(<<time>>)")
+    for name in ["year", "quarter", "month", "weekofyear", "day", "dayofweek"]:
+        _add("int", f"{name}(<<time>>)")
+    _add("int", "hour(<<timestamp>>); minute(<<timestamp>>); second(<<timestamp>>); datediff(<<time>>, <<time>>)")
+    _add("bigint", "unix_timestamp(<<time>>); to_unix_timestamp(cast(<<time>> AS STRING), <<time pattern>>)")
+    _add("double", "months_between(<<time>>, <<time>>)")
+    # The steps are short, since Hive goes wrong past the year 9999.
+    _add("date", "to_date(<<time>>); date_add(<<time>>, <<up to smallint>>); date_sub(<<time>>, <<small>>)")
+    _add("date", "to_date(add_months(<<time>>, <<tinyint>>)); (<<date>> + INTERVAL '1-2' YEAR TO MONTH)")
+    _add(
+        "timestamp",
+        """from_utc_timestamp(<<timestamp>>, <<zone>>); to_utc_timestamp(<<timestamp>>, <<zone>>);
+        (<<time>> + INTERVAL '1 2:3:4.5' DAY TO SECOND); (<<timestamp>> - INTERVAL '13' MONTH);
+        floor_hour(<<timestamp>>); floor_week(<<timestamp>>); floor_quarter(<<timestamp>>)""",
+    )
+    _add(
+        "string",
+        """date_format(<<time>>, <<time pattern>>); from_unixtime(<<up to int>>); from_unixtime(<<int>>, <<time pattern>>);
+        add_months(<<time>>, <<small>>); last_day(<<time>>); next_day(<<time>>, <<weekday>>); trunc(<<time>>, <<unit>>)""",
+    )
 
 
 _add_choices()

@@ -60,6 +60,14 @@ CONSTANTS = {
     "like pattern": _each("'%' 'H%' '%l_' '_' '%é%' 'a_b%' '%7' '' '汉_%'"),
     "regex": _each(r"'l+' '^.' '\\d+' '[a-c]' '\\s' '汉|é' '[-.,]' '(?i)h' 'x*'"),
     "regex with a group": _each(r"'(\\d+)' '(.)l' '^(..)' '([a-z]+)' '(汉)(.)'"),
+    "json path": _each("'$.k' '$.k[1]' '$.k[0]' '$.j'"),
+    "url part": _each("'QUERY' 'PATH' 'HOST' 'FILE'"),
+    "time pattern": _each(
+        "'yyyy-MM-dd' ¦ 'yyyyMMdd' ¦ 'yyyy-MM-dd HH:mm:ss' ¦ 'EEE, d MMM yy h a' ¦ 'yyyy年M月' ¦ 'D u w'"
+    ),
+    "zone": _each("'Asia/Shanghai' 'America/New_York' 'GMT+8' 'UTC'"),
+    "weekday": _each("'MO' 'sun' 'FRIDAY'"),
+    "unit": _each("'MM' 'YEAR' 'Q'"),
     "replacement": _each("'' '-' '<$0>' '汉'"),
 }
 

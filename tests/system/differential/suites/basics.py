@@ -1,7 +1,7 @@
 """A little of everything."""
 
 from differential.source import SRC
-from differential.suite import Suite
+from differential.suite import Suite, each
 
 NUMBERS = ["t", "i", "l", "f", "d", "m", "w"]
 
@@ -66,4 +66,4 @@ QUERIES = [
 ]
 
 
-SUITE = Suite({SRC: [text.strip() for family in EXPRESSIONS.values() for text in family.split(";")]}, QUERIES)
+SUITE = Suite({SRC: each("\n".join(EXPRESSIONS.values()))}, QUERIES)

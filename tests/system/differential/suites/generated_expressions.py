@@ -6,7 +6,7 @@ from differential.generator.expressions import TYPES, Generator
 from differential.generator.values import COLUMNS, TABLE
 from differential.suite import Suite
 
-SEEDS = 1000
+SEEDS = 5400
 
 # Most functions give one of these, so they come up more often.
 WANTED = [*TYPES, *["boolean", "string"] * 5, *["int"] * 3, "double", "bigint", "wide decimal", "inexact"]
