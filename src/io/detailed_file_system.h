@@ -1,4 +1,4 @@
-// What the dfs command needs of a file system, and reading and writing tables does not.
+// What the dfs command and transactional tables need of a file system, and plain tables do not.
 #pragma once
 
 #include "io/file_system.h"
@@ -29,6 +29,10 @@ class DetailedFileSystem : public FileSystem {
 
   // Of a file, or of a folder with all that it holds.
   virtual Usage Measure(const std::string& path) = 0;
+
+  // A small file that may still be open, as far as its writer has flushed it. The size that HDFS lists lags behind
+  // that.
+  virtual std::string ReadFlushed(const std::string& path) = 0;
 
   virtual void SetPermissions(const std::string& path, unsigned permissions) = 0;
   virtual void SetModified(const std::string& path, int64_t milliseconds) = 0;

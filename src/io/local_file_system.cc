@@ -192,6 +192,8 @@ class LocalDisk : public DetailedFileSystem {
     return usage;
   }
 
+  std::string ReadFlushed(const std::string& path) override { return ReadRange(path, 0, Details(path).size); }
+
   void SetPermissions(const std::string& path, unsigned permissions) override {
     if (chmod(Native(path).c_str(), permissions) != 0)
       FailWithErrno("cannot change the permissions of " + Native(path));

@@ -4,7 +4,19 @@ import pytest
 
 from testbed import secured
 from testbed.cluster import TESTS
-from tests.system.conftest import forager, module_forager, pytest_collection_modifyitems, table, unique  # noqa: F401
+from tests.system.conftest import (  # noqa: F401
+    acid_hive,
+    cluster,
+    forager,
+    hdfs,
+    hdfs_dir,
+    metastore,
+    metastore_hive,
+    module_forager,
+    pytest_collection_modifyitems,
+    table,
+    unique,
+)
 
 
 @pytest.fixture(scope="session")

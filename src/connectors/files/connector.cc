@@ -5,6 +5,7 @@
 #include "connectors/files/scan.h"
 #include "connectors/files/sink/sink.h"
 #include "connectors/files/storage.h"
+#include "connectors/files/transactional/tables.h"
 
 namespace forager::connectors {
 namespace files {
@@ -15,7 +16,7 @@ class FilesConnector : public Connector {
   FilesConnector(const Context& context, ListClaims claims) : context_(context), guard_(std::move(claims)) {}
 
   void Prepare(Table& table) override {
-    RefuseTransactional(table);
+    transactional::CheckNewTable(table);
     CompleteStorage(table.storage, context_.settings);
     MakeFormat(table, table.storage, context_.settings);
     for (const Column& column : table.partition_columns) {
@@ -50,12 +51,11 @@ class FilesConnector : public Connector {
   std::optional<size_t> KeyColumn(const Table& /*table*/) override { return std::nullopt; }
 
   ScanPlan PlanScan(const Table& table, const ScanRequest& request) override {
-    RefuseTransactional(table);
     return PlanFileScan(context_, table, request);
   }
 
   std::unique_ptr<Sink> OpenSink(const Table& table, const WriteRequest& request) override {
-    RefuseTransactional(table);
+    transactional::RefuseChange(table, "INSERT");
     RefuseBucketed(table);
     RefuseSharedDump(table, context_.settings);
     return OpenFileSink(context_, table, request, guard_);

@@ -6,6 +6,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "connectors/files/partitions.h"
 #include "connectors/files/paths.h"
 
 namespace forager::connectors::files {
@@ -41,8 +42,8 @@ void AddFiles(io::FileSystem& files, const std::string& folder, int depth, std::
 void RefuseAcidFolder(const io::FileStatus& entry) {
   if (!IsAcidFolder(entry)) return;
   Fail(
-      "{} belongs to a transactional (ACID) table, which forager can neither read nor write; have Hive copy the rows "
-      "to a plain table",
+      "{} belongs to a transactional (ACID) table, whose files are not its rows; read that table through its "
+      "Metastore, and leave changing it to Hive",
       entry.path);
 }
 
@@ -61,6 +62,21 @@ std::optional<std::vector<io::FileStatus>> ListDataFiles(io::FileSystem& files, 
   std::vector<io::FileStatus> found;
   AddFiles(files, location, 0, found);
   return found;
+}
+
+void AddDataFiles(io::FileSystem& files, const std::string& folder, std::vector<io::FileStatus>& out) {
+  AddFiles(files, folder, 0, out);
+}
+
+void FailMissing(const Table& table, const Partition& partition) {
+  if (partition.values.empty()) {
+    Fail("{}, the location of table {}, does not exist; restore it, or create the table anew",
+         partition.storage.location, table.DisplayName());
+  }
+  Fail(
+      "{0}, the location of partition {1} of table {2}, does not exist; restore it, or run MSCK REPAIR TABLE {2} DROP "
+      "PARTITIONS",
+      partition.storage.location, PartitionName(table, partition.values), table.DisplayName());
 }
 
 bool FolderExists(io::FileSystem& files, const std::string& folder) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/file_system.h"
+#include "types/table.h"
 
 namespace forager::connectors::files {
 
@@ -18,6 +19,12 @@ std::vector<io::FileStatus> VisibleEntries(io::FileSystem& files, const std::str
 // The visible files at any depth below `location`, by name, or `location` itself if it is a file. Nothing if it does
 // not exist.
 std::optional<std::vector<io::FileStatus>> ListDataFiles(io::FileSystem& files, const std::string& location);
+
+// Adds the visible files at any depth below `folder`.
+void AddDataFiles(io::FileSystem& files, const std::string& folder, std::vector<io::FileStatus>& out);
+
+// For a table or partition whose location does not exist.
+[[noreturn]] void FailMissing(const Table& table, const Partition& partition);
 
 // Whether `folder` exists. Throws an Error if a file is in its place.
 bool FolderExists(io::FileSystem& files, const std::string& folder);

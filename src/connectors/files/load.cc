@@ -9,6 +9,7 @@
 #include "connectors/files/listing.h"
 #include "connectors/files/paths.h"
 #include "connectors/files/storage.h"
+#include "connectors/files/transactional/tables.h"
 #include "types/vectors.h"
 
 namespace forager::connectors::files {
@@ -50,7 +51,7 @@ bool IsLink(const std::string& path) {
 }  // namespace
 
 std::vector<io::FileStatus> FilesToLoad(const Context& context, const Table& table, const LoadRequest& request) {
-  RefuseTransactional(table);
+  transactional::RefuseChange(table, "LOAD DATA");
   RefuseBucketed(table);
   if (request.overwrite) RefuseSharedDump(table, context.settings);
   const auto files = io::FileSystemFor(request.source, context.settings);
@@ -91,7 +92,7 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
 }
 
 void EmptyFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions) {
-  RefuseTransactional(table);
+  transactional::RefuseChange(table, "TRUNCATE");
   RefuseSharedDump(table, context.settings);
   std::set<std::string> seen;
   std::vector<Change> changes;

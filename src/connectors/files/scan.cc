@@ -9,6 +9,9 @@
 #include "connectors/files/partitions.h"
 #include "connectors/files/snapshot.h"
 #include "connectors/files/storage.h"
+#include "connectors/files/transactional/reading.h"
+#include "connectors/files/transactional/tables.h"
+#include "types/storage_classes.h"
 #include "types/vectors.h"
 
 namespace forager::connectors::files {
@@ -29,6 +32,7 @@ struct Source {
   std::shared_ptr<const formats::FileFormat> format;
   std::shared_ptr<const formats::ReadRequest> request;
   std::vector<PartitionColumn> constants;  // they follow the request's columns in a batch
+  transactional::WrapReader wrap;          // of a transactional table
 };
 
 // A file's reader holds its header or footer, so it lives only while some of its ranges are being read.
@@ -42,7 +46,10 @@ class File {
   std::shared_ptr<formats::FileReader> Reader() {
     const std::lock_guard lock(mutex_);
     std::shared_ptr<formats::FileReader> reader = reader_.lock();
-    if (!reader) reader_ = reader = source_->format->Read(*source_->files, status_, *source_->request);
+    if (reader) return reader;
+    auto whole = source_->format->Read(*source_->files, status_, *source_->request);
+    reader_ = reader =
+        source_->wrap ? source_->wrap(*source_->files, status_.path, std::move(whole)) : std::move(whole);
     return reader;
   }
 
@@ -145,6 +152,35 @@ void AddRanges(const std::shared_ptr<const Source>& source, const io::FileStatus
   }
 }
 
+// The files to read of one partition.
+struct Found {
+  std::vector<io::FileStatus> files;
+  transactional::WrapReader wrap;
+};
+
+std::vector<Found> FindTransactional(const Context& context, const Table& table,
+                                     std::span<const Partition> partitions) {
+  const auto committed = std::make_shared<const transactional::Committed>(transactional::Committed::Of(table));
+  for (const Partition& partition : partitions) {
+    if (transactional::IsInsertOnly(table) || partition.storage.input_format == kOrcInputFormat) continue;
+    Fail("table {} is transactional and not insert-only, so {} must be STORED AS ORC", table.DisplayName(),
+         partition.storage.location);
+  }
+  std::vector<Found> all;
+  for (transactional::Contents& contents : transactional::ListContents(context, table, partitions, *committed)) {
+    Found& found = all.emplace_back();
+    for (const transactional::DataFile& file : contents.rows) found.files.push_back(file.status);
+    found.wrap = transactional::LiveRowsOf(context, std::move(contents), committed);
+  }
+  return all;
+}
+
+std::vector<Found> FindPlain(const Snapshot& snapshot, size_t partitions) {
+  std::vector<Found> all(partitions);
+  for (size_t i = 0; i < partitions; ++i) all[i].files.assign(snapshot.FilesOf(i).begin(), snapshot.FilesOf(i).end());
+  return all;
+}
+
 }  // namespace
 
 ScanPlan PlanFileScan(const Context& context, const Table& table, const ScanRequest& request) {
@@ -155,7 +191,11 @@ ScanPlan PlanFileScan(const Context& context, const Table& table, const ScanRequ
   const auto read = std::make_shared<const formats::ReadRequest>(formats::ReadRequest{
       {request.columns.begin(), first_constant}, Without(request.predicate, table.columns.size())});
   const uint64_t target = std::max<uint64_t>(context.settings.GetSize("forager.split.size", kSplitBytes), 1);
-  const auto snapshot = std::make_shared<const Snapshot>(context, table, partitions);
+  // A transactional table's files never change, so there is nothing to verify of them.
+  const auto snapshot =
+      transactional::IsTransactional(table) ? nullptr : std::make_shared<const Snapshot>(context, table, partitions);
+  std::vector<Found> found =
+      snapshot ? FindPlain(*snapshot, partitions.size()) : FindTransactional(context, table, partitions);
 
   ScanPlan plan;
   FormatCache formats(table, context.settings);
@@ -166,17 +206,16 @@ ScanPlan PlanFileScan(const Context& context, const Table& table, const ScanRequ
     const Storage& storage = partitions[i].storage;
     const auto source = std::make_shared<const Source>(
         Source{io::FileSystemFor(storage.location, context.settings), formats.For(storage), read,
-               ConstantsOf(table, partitions[i], {first_constant, request.columns.end()})});
+               ConstantsOf(table, partitions[i], {first_constant, request.columns.end()}), std::move(found[i].wrap)});
     used.insert(source->format);
-    const std::span<const io::FileStatus> found = snapshot->FilesOf(i);
-    for (const auto& file : source->format->Choose(*source->files, storage.location, {found.begin(), found.end()})) {
+    for (const auto& file : source->format->Choose(*source->files, storage.location, std::move(found[i].files))) {
       AddRanges(source, file, target, plan);
       ++files;
       bytes += file.size;
     }
   }
   plan.verify = [snapshot, used, &context, name = table.DisplayName()] {
-    snapshot->Verify();
+    if (snapshot) snapshot->Verify();
     for (const auto& format : used) {
       for (const std::string& remark : format->Remarks()) context.note(fmt::format("table {}: {}", name, remark));
     }

@@ -8,24 +8,12 @@
 #include "base/parallel.h"
 #include "connectors/files/commit/recovery.h"
 #include "connectors/files/listing.h"
-#include "connectors/files/partitions.h"
 #include "connectors/files/paths.h"
 
 namespace forager::connectors::files {
 namespace {
 
 constexpr int kAttempts = 20;
-
-[[noreturn]] void FailMissing(const Table& table, const Partition& partition) {
-  if (partition.values.empty()) {
-    Fail("{}, the location of table {}, does not exist; restore it, or create the table anew",
-         partition.storage.location, table.DisplayName());
-  }
-  Fail(
-      "{0}, the location of partition {1} of table {2}, does not exist; restore it, or run MSCK REPAIR TABLE {2} DROP "
-      "PARTITIONS",
-      partition.storage.location, PartitionName(table, partition.values), table.DisplayName());
-}
 
 bool SameNames(const std::vector<io::FileStatus>& a, const std::vector<io::FileStatus>& b) {
   return std::ranges::equal(a, b, {}, &io::FileStatus::path, &io::FileStatus::path);

@@ -97,12 +97,6 @@ std::shared_ptr<const formats::FileFormat> FormatCache::For(Storage storage) {
   return made_.emplace_back(storage, MakeFormat(table_, storage, settings_)).second;
 }
 
-void RefuseTransactional(const Table& table) {
-  if (!table.properties.GetBool("transactional", false)) return;
-  Fail("table {} is transactional (ACID), which forager can neither read nor write; use a table without that property",
-       table.DisplayName());
-}
-
 bool IsSharedDump(const Table& table, const Settings& settings) {
   if (table.storage.input_format != kBsonInputFormat) return false;
   if (!table.OwnsData() && table.AllProperties().Has(formats::bson::kNamespaceProperty)) return true;

@@ -29,9 +29,6 @@ class FormatCache {
   std::vector<std::pair<Storage, std::shared_ptr<const formats::FileFormat>>> made_;
 };
 
-// Throws for an ACID table, whose files are not its rows.
-void RefuseTransactional(const Table& table);
-
 // Throws for a bucketed table, whose readers would trust rows to be in the file that their hash picks.
 void RefuseBucketed(const Table& table);
 void RefuseSharedDump(const Table& table, const Settings& settings);

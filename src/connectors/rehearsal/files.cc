@@ -5,6 +5,7 @@
 #include "connectors/files/paths.h"
 #include "connectors/files/sink/sink.h"
 #include "connectors/files/storage.h"
+#include "connectors/files/transactional/tables.h"
 #include "connectors/rehearsal/connectors.h"
 
 namespace forager::connectors {
@@ -37,7 +38,7 @@ class RehearsedFiles : public RehearsedConnector {
 
   // The real plan would complete an interrupted commit.
   ScanPlan PlanScan(const Table& table, const ScanRequest& request) override {
-    files::RefuseTransactional(table);
+    if (files::transactional::IsTransactional(table)) return {};
     const std::vector<Partition> partitions =
         table.partition_columns.empty() ? std::vector<Partition>{{{}, table.storage}} : request.partitions;
     files::FormatCache formats(table, context_.settings);
@@ -48,7 +49,7 @@ class RehearsedFiles : public RehearsedConnector {
   }
 
   std::unique_ptr<Sink> OpenSink(const Table& table, const WriteRequest& request) override {
-    files::RefuseTransactional(table);
+    files::transactional::RefuseChange(table, "INSERT");
     files::RefuseBucketed(table);
     files::RefuseSharedDump(table, context_.settings);
     files::MakeFormat(table, table.storage, context_.settings);

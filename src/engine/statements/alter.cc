@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "connectors/files/partitions.h"
+#include "connectors/files/transactional/tables.h"
 #include "engine/analysis/expressions.h"
 #include "engine/statements/changes.h"
 #include "engine/statements/definitions.h"
@@ -168,6 +169,7 @@ void Run(const Environment& environment, const hiveql::AlterTable& statement) {
     hiveql::FailAt(statement.table.position, "{} is a {}; use ALTER {}", table.DisplayName(), KindOf(table),
                    ToUpper(KindOf(table)));
   }
+  connectors::files::transactional::RefuseChange(table, "ALTER TABLE");
   Alteration alteration(environment, statement, std::move(table));
   At(statement.position, [&] { std::visit([&](const auto& action) { alteration.Do(action); }, statement.action); });
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "connectors/files/transactional/tables.h"
 #include "engine/functions/time/intervals.h"
 #include "engine/statements/properties.h"
 #include "io/file_system.h"
@@ -151,6 +152,7 @@ Table OpenFiles(const Environment& environment, const hiveql::TableName& name, s
     FailAt(name.position, "{} needs a table of files, and {} is {}", statement, table.DisplayName(),
            table.view ? "a view" : "STORED BY " + table.handler);
   }
+  connectors::files::transactional::RefuseChange(table, statement);
   return table;
 }
 

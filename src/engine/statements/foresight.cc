@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "connectors/files/storage.h"
+#include "connectors/files/transactional/tables.h"
 #include "engine/analysis/expressions.h"
 #include "engine/statements/function_names.h"
 #include "engine/tables.h"
@@ -36,21 +37,22 @@ void CheckClasses(const Storage& written) {
   files::MakeFormat(table, storage, none);
 }
 
-void RefuseTransactional(const hiveql::TableName& name, const Settings& properties) {
-  files::RefuseTransactional(
-      {.database = name.database.empty() ? "default" : name.database, .name = name.name, .properties = properties});
+Table Named(const hiveql::TableName& name, Table table) {
+  table.database = name.database.empty() ? "default" : name.database;
+  table.name = name.name;
+  return table;
 }
 
 void CheckBody(const hiveql::CreateTable& create) {
   if (!create.table.handler.empty()) return Tables::RequireHandler(create.table.handler);
-  RefuseTransactional(create.name, create.table.properties);
+  files::transactional::CheckNewTable(Named(create.name, create.table));
   CheckClasses(create.table.storage);
 }
 
 void CheckBody(const hiveql::AlterTable& alter) {
   if (const auto* set = std::get_if<hiveql::alter::SetStorage>(&alter.action)) CheckClasses(set->storage);
   if (const auto* set = std::get_if<hiveql::alter::SetProperties>(&alter.action))
-    RefuseTransactional(alter.table, set->properties);
+    files::transactional::RefuseChange(Named(alter.table, {.properties = set->properties}), "ALTER TABLE");
 }
 
 void CheckBody(const hiveql::InsertDirectory& insert) { CheckClasses(insert.storage); }

@@ -8,6 +8,7 @@
 #include "connectors/files/load.h"
 #include "connectors/files/partitions.h"
 #include "connectors/files/storage.h"
+#include "connectors/files/transactional/tables.h"
 #include "connectors/rehearsal/connectors.h"
 #include "engine/statements/definitions.h"
 #include "engine/statements/partition_specs.h"
@@ -94,6 +95,7 @@ void Run(const Environment& environment, const hiveql::TruncateTable& truncate) 
 
 void Run(const Environment& environment, const hiveql::AddPartitions& add) {
   const Table table = OpenPartitioned(environment, add.table);
+  files::transactional::RefuseChange(table, "ADD PARTITION");
   std::set<files::PartitionValues> taken;
   for (const Partition& partition : environment.tables.Catalog().ListPartitions(table)) {
     taken.insert(files::CanonicalValues(table, partition.values));
@@ -116,6 +118,7 @@ void Run(const Environment& environment, const hiveql::AddPartitions& add) {
 
 void Run(const Environment& environment, const hiveql::DropPartitions& drop) {
   const Table table = OpenPartitioned(environment, drop.table);
+  files::transactional::RefuseChange(table, "DROP PARTITION");
   const std::vector<Partition> all = environment.tables.Catalog().ListPartitions(table);
   const bool may_be_missing =
       MayBeMissing(environment, drop.if_exists) || HasUnknownPartitions(environment.tables, table);
@@ -136,6 +139,7 @@ void Run(const Environment& environment, const hiveql::DropPartitions& drop) {
 
 void Run(const Environment& environment, const hiveql::RepairTable& repair) {
   const Table table = OpenPartitioned(environment, repair.table);
+  files::transactional::RefuseChange(table, "MSCK");
   if (connectors::Rehearsal* rehearsal = environment.tables.Rehearsal();
       rehearsal != nullptr && rehearsal->WritesIn(table.storage.location)) {
     if (repair.repair) rehearsal->with_unknown_partitions.insert(table.DisplayName());

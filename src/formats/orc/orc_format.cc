@@ -17,6 +17,21 @@ namespace {
 // while there is only one thread.
 [[maybe_unused]] const int kZoneFolderSet = setenv("TZDIR", "/usr/share/zoneinfo", /*overwrite=*/0);
 
+class OrcRanges : public OrcFile {
+ public:
+  using OpenOrc = std::function<std::unique_ptr<BatchReader>(OrcRange)>;
+
+  explicit OrcRanges(OpenOrc open)
+      : OrcFile([this](uint64_t begin, uint64_t end) { return open_({begin, end}); }), open_(std::move(open)) {}
+
+  std::unique_ptr<BatchReader> OpenEvents(uint64_t begin, uint64_t end, EventIds* ids) override {
+    return open_({begin, end, /*events=*/true, ids});
+  }
+
+ private:
+  OpenOrc open_;
+};
+
 class OrcFormat : public FileFormat {
  public:
   explicit OrcFormat(const FormatOptions& options) : columns_(options.columns), settings_(options.settings) {
@@ -25,8 +40,8 @@ class OrcFormat : public FileFormat {
 
   std::unique_ptr<FileReader> Read(io::FileSystem& files, const io::FileStatus& file,
                                    const ReadRequest& request) const override {
-    return std::make_unique<IndexedFile>([this, &files, file, &request](uint64_t begin, uint64_t end) {
-      return ReadOrc(files, file, columns_, settings_, request, begin, end);
+    return std::make_unique<OrcRanges>([this, &files, file, &request](OrcRange range) {
+      return ReadOrc(files, file, columns_, settings_, request, range);
     });
   }
 

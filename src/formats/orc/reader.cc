@@ -12,27 +12,43 @@
 namespace forager::formats {
 namespace {
 
-bool IsAcid(const Type& row) {
+// The fields of an event: the operation, four of ids, and the row.
+constexpr size_t kIdFields = 4;
+constexpr size_t kRowField = 5;
+
+bool IsEvent(const Type& row) {
   static const std::vector<std::string> kNames = {"operation", "originalTransaction", "bucket",
                                                   "rowId",     "currentTransaction",  "row"};
-  return std::ranges::equal(row.field_names, kNames, EqualsIgnoreCase);
+  return std::ranges::equal(row.field_names, kNames, EqualsIgnoreCase) &&
+         row.children[kRowField].kind == TypeKind::kStruct;
+}
+
+std::span<orc::ColumnVectorBatch*> FieldsOf(orc::ColumnVectorBatch& record) {
+  return static_cast<orc::StructVectorBatch&>(record).fields;
 }
 
 class OrcReader : public SectionReader {
  public:
-  OrcReader(io::FileSystem& files, const io::FileStatus& file)
-      : SectionReader(file, "stripe"), source_(files, File()) {}
+  OrcReader(io::FileSystem& files, const io::FileStatus& file, OrcRange range)
+      : SectionReader(file, "stripe"), source_(files, File()), range_(range) {}
 
-  void Open(std::span<const Column> columns, const Settings& settings, const ReadRequest& request, uint64_t begin,
-            uint64_t end) {
+  void Open(std::span<const Column> columns, const Settings& settings, const ReadRequest& request) {
     Reading(File().path, "footer that ends", File().size, [&] {
       row_type_ = FromOrcType(Reader().getType());
-      Choose(Stripes(), Reader().getNumberOfRows(), begin, end);
+      Choose(Stripes(), Reader().getNumberOfRows(), range_.begin, range_.end);
     });
     if (row_type_.kind != TypeKind::kStruct) Fail("{} holds {} values instead of rows", File().path, row_type_.Name());
-    if (IsAcid(row_type_)) {
-      Fail("{} belongs to a transactional (ACID) table, which forager cannot read; copy it to a plain table with Hive",
-           File().path);
+    if (IsEvent(row_type_) && !range_.events) {
+      Fail(
+          "{} belongs to a transactional (ACID) table, whose files are not its rows; read that table through its "
+          "Metastore",
+          File().path);
+    }
+    if (range_.events) {
+      if (!IsEvent(row_type_))
+        Fail("{} is named as a transactional table's files are, but holds plain rows; move it out of the table",
+             File().path);
+      row_type_ = Type(row_type_.children[kRowField]);
     }
     hybrid_ = source_.IsHybrid().value_or(!settings.GetBool("orc.proleptic.gregorian.default", true));
     const Matching matching{!settings.GetBool("orc.force.positional.evolution", false), true, true};
@@ -41,6 +57,19 @@ class OrcReader : public SectionReader {
 
  private:
   const orc::Reader& Reader() const { return source_.Reader(); }
+
+  const orc::Type& OrcRow() const {
+    return range_.events ? *Reader().getType().getSubtype(kRowField) : Reader().getType();
+  }
+
+  // The columns to read, by ORC's numbers.
+  std::list<uint64_t> Included() const {
+    std::list<uint64_t> types;
+    for (size_t i = 1; range_.ids != nullptr && i <= kIdFields; ++i)
+      types.push_back(Reader().getType().getSubtype(i)->getColumnId());
+    for (const size_t column : projection_->Needed()) types.push_back(OrcRow().getSubtype(column)->getColumnId());
+    return types;
+  }
 
   std::vector<Section> Stripes() const {
     std::vector<Section> stripes;
@@ -55,13 +84,14 @@ class OrcReader : public SectionReader {
     values_.reset();
     rows_.reset();
     skipped_groups_.clear();
-    if (projection_->Needed().empty()) return true;
+    const std::list<uint64_t> included = Included();
+    if (included.empty()) return true;
     const bool filters =
         projection_->HasPredicate() && Reader().getNumberOfStripeStatistics() == Reader().getNumberOfStripes();
     if (filters && !MayMatch(stripe)) return false;
 
     orc::RowReaderOptions options;
-    options.include(std::list<uint64_t>(projection_->Needed().begin(), projection_->Needed().end()));
+    options.includeTypes(included);
     rows_ = Reader().createRowReader(options.range(stripe.offset, 1).forcedScaleOnHive11Decimal(kUndeclaredScale));
     source_.PlanStripe(stripe.index, rows_->getSelectedColumns(), filters);
     if (filters) FindSkippedGroups(stripe);
@@ -73,7 +103,7 @@ class OrcReader : public SectionReader {
 
   bool MayMatch(const Section& stripe) const {
     const auto all = Reader().getStripeStatistics(stripe.index, /*includeRowIndex=*/false);
-    return projection_->MayMatch(OrcStatistics(Reader(), hybrid_).For(stripe.rows, [&](uint32_t column) {
+    return projection_->MayMatch(OrcStatistics(Reader(), OrcRow(), hybrid_).For(stripe.rows, [&](uint32_t column) {
       return column < all->getNumberOfColumns() ? all->getColumnStatistics(column) : nullptr;
     }));
   }
@@ -82,7 +112,7 @@ class OrcReader : public SectionReader {
     const uint64_t stride = Reader().getRowIndexStride();
     if (stride == 0) return;
     const auto all = Reader().getStripeStatistics(stripe.index);
-    const OrcStatistics statistics(Reader(), hybrid_);
+    const OrcStatistics statistics(Reader(), OrcRow(), hybrid_);
     const uint64_t groups = (stripe.rows + stride - 1) / stride;
     const auto is_indexed = [&](uint32_t column) {
       return column < all->getNumberOfColumns() && all->getNumberOfRowIndexStats(column) == groups;
@@ -111,14 +141,27 @@ class OrcReader : public SectionReader {
     if (rows_ && (!rows_->next(*values_) || rows_->getRowNumber() != stripe.first_row + first)) {
       Fail("its rows are not where the footer says");
     }
+    if (range_.ids != nullptr) *range_.ids = {Ids(0, count), Ids(1, count), Ids(2, count), Ids(3, count)};
     projection_->Fill(batch, count, stripe.first_row + first, [&](size_t index, Vector& out) {
-      FromOrcBatch(*rows_->getSelectedType().getSubtype(index),
-                   *static_cast<orc::StructVectorBatch&>(*values_).fields[index], count, hybrid_, out);
+      const orc::Type* type = &rows_->getSelectedType();
+      orc::ColumnVectorBatch* row = values_.get();
+      if (range_.events) {
+        type = type->getSubtype(type->getSubtypeCount() - 1);
+        row = FieldsOf(*row).back();
+      }
+      FromOrcBatch(*type->getSubtype(index), *FieldsOf(*row)[index], count, hybrid_, out);
     });
     return first + count;
   }
 
+  std::span<const int64_t> Ids(size_t field, size_t count) const {
+    auto* ids = dynamic_cast<orc::LongVectorBatch*>(FieldsOf(*values_)[field]);
+    if (ids == nullptr || ids->hasNulls || ids->numElements < count) Fail("its events have no ids");
+    return {ids->data.data(), count};
+  }
+
   OrcSource source_;
+  OrcRange range_;
   Type row_type_;
   bool hybrid_ = false;
   std::optional<Projection> projection_;
@@ -131,10 +174,9 @@ class OrcReader : public SectionReader {
 }  // namespace
 
 std::unique_ptr<BatchReader> ReadOrc(io::FileSystem& files, const io::FileStatus& file, std::span<const Column> columns,
-                                     const Settings& settings, const ReadRequest& request, uint64_t begin,
-                                     uint64_t end) {
-  auto reader = std::make_unique<OrcReader>(files, file);
-  reader->Open(columns, settings, request, begin, end);
+                                     const Settings& settings, const ReadRequest& request, OrcRange range) {
+  auto reader = std::make_unique<OrcReader>(files, file, range);
+  reader->Open(columns, settings, request);
   return reader;
 }
 

@@ -48,7 +48,7 @@ bool IsFreeOfNaN(const orc::ColumnStatistics& statistics) {
 
 Summarize OrcStatistics::For(uint64_t rows, std::function<const orc::ColumnStatistics*(uint32_t)> of_column) const {
   return [this, rows, of_column = std::move(of_column)](std::span<const size_t> path) -> Summary {
-    const orc::Type* type = &reader_.getType();
+    const orc::Type* type = &row_;
     for (const size_t field : path) type = type->getSubtype(field);
     const orc::ColumnStatistics* row = of_column(0);
     const orc::ColumnStatistics* column = of_column(type->getColumnId());

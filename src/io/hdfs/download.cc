@@ -1,3 +1,6 @@
+#include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -28,6 +31,12 @@ class DownloadStream : public InputStream {
       reply_.reset();
     }
     return buffer.size();
+  }
+
+  // The DataNode sends what it has of the range.
+  std::string ReadAvailable() {
+    Request();
+    return reply_->ReadAll();
   }
 
  private:
@@ -68,12 +77,27 @@ class DownloadStream : public InputStream {
     return count;
   }
 
+  std::string Locate(uint64_t offset) {
+    return routes_.web->Send({.method = "GET",
+                              .path = path_,
+                              .operation = fmt::format("OPEN&offset={}&length={}", offset, end_ - offset_),
+                              .is_redirected = true});
+  }
+
+  // Of a file that is still open the DataNodes have more bytes than the NameNode knows of.
+  std::string LocateEvenIfOpen() {
+    try {
+      return Locate(offset_);
+    } catch (const HdfsRefusal& refusal) {
+      if (!absl::StrContains(refusal.what(), "out of the range")) throw;
+      std::string url = Locate(0);
+      if (absl::StrReplaceAll({{"&offset=0", fmt::format("&offset={}", offset_)}}, &url) != 1) throw;
+      return url;
+    }
+  }
+
   void Request() {
-    const std::string url =
-        routes_.web->Send({.method = "GET",
-                           .path = path_,
-                           .operation = fmt::format("OPEN&offset={}&length={}", offset_, end_ - offset_),
-                           .is_redirected = true});
+    const std::string url = LocateEvenIfOpen();
     reply_.emplace(HttpRequest{.url = url, .timeout = routes_.web->Timeout()});
     if (reply_->Status() != 200) FailWithReply(*reply_);
   }
@@ -91,6 +115,10 @@ class DownloadStream : public InputStream {
 
 std::unique_ptr<InputStream> Download(Routes routes, std::string path, uint64_t offset, uint64_t size) {
   return std::make_unique<DownloadStream>(std::move(routes), std::move(path), offset, size);
+}
+
+std::string DownloadFlushed(Routes routes, std::string path) {
+  return DownloadStream(std::move(routes), std::move(path), 0, INT32_MAX).ReadAvailable();
 }
 
 }  // namespace forager::io

@@ -21,6 +21,9 @@ struct Routes {
 // After a broken connection the stream goes on where it was.
 std::unique_ptr<InputStream> Download(Routes routes, std::string path, uint64_t offset, uint64_t size);
 
+// As DetailedFileSystem::ReadFlushed().
+std::string DownloadFlushed(Routes routes, std::string path);
+
 // Holds at most some 6 MB. A failure shows in a later Write() or in Close().
 std::unique_ptr<OutputStream> Upload(Routes routes, std::string path, FileLayout layout);
 

@@ -114,6 +114,10 @@ class WebHdfs : public DetailedFileSystem {
     });
   }
 
+  std::string ReadFlushed(const std::string& path) override {
+    return Attempt("read", path, [&] { return DownloadFlushed({name_node_, native_}, path); });
+  }
+
   void SetPermissions(const std::string& path, unsigned permissions) override {
     Attempt("change the permissions of", path,
             [&] { name_node_->Send({"PUT", path, fmt::format("SETPERMISSION&permission={:o}", permissions)}); });
