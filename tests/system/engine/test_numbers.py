@@ -3,16 +3,16 @@
 import pytest
 
 COUNTER = (
-    "CREATE TEMPORARY EXTERNAL TABLE c (n BIGINT) STORED BY 'forager.counter' TBLPROPERTIES ('counter.rows' = '{}');"
+    "CREATE TEMPORARY EXTERNAL TABLE c (n BIGINT) STORED BY 'forager.counter' TBLPROPERTIES ('counter.rows'='{}');"
 )
 
-ROW = """(SELECT 1234567890123456789012345.5 wide, 9007199254740993 big, 7 i, 'x' s, -0.0D zero, cast('ab' AS CHAR(2)) c,
-    cast('abc' AS VARCHAR(3)) v, if(false, array(1), NULL) nothing, array(2, 1) a) one"""
+ROW = """(SELECT 1234567890123456789012345.5 wide, 9007199254740993 big, 7 i, 'x' s, -0.0D zero,
+    cast('ab' AS CHAR(2)) c, cast('abc' AS VARCHAR(3)) v, if(false, array(1), NULL) nothing, array(2, 1) a) one"""
 
 WHERE_HIVE_IS_WRONG = {
     "cast(wide AS STRING)": "1234567890123456789012345.5",
     "wide + 0D": "1.2345678901234568E24",
-    "cast(0.00000000000000000001 AS DOUBLE)": "1.0E-20",
+    "cast(0.12345678901234567891 AS STRING)": "0.12345678901234567891",
     "floor(big)": "9007199254740993",
     "trunc(1e20, 1)": "1.0E20",
     "round(wide, 20)": "NULL",

@@ -125,27 +125,39 @@ Scalar InLiteralTuples(std::span<Scalar> tuples) {
   return test;
 }
 
-Scalar Equals(std::vector<Scalar> pair, const Type& type) {
-  CastForComparison(pair, type);
-  if (type.IsPrimitive()) return Operator("=", kBoolean, std::move(pair));
-  return Apply("equals", kBoolean, std::move(pair), RowByRow([type](Vectors in, size_t row, Vector& out) {
-                 Elements<bool>(out)[row] = std::is_eq(CompareElements(in[0], row, in[1], row, type));
-               }));
+// Whether one of the vectors after the first equals it in that row. Nothing if a NULL leaves that open.
+std::optional<Int128> AnyEquals(Vectors in, size_t row, const Type& type) {
+  if (IsNull(in[0], row)) return std::nullopt;
+  bool has_null = false;
+  for (Vector& item : in.subspan(1)) {
+    if (std::is_eq(CompareElements(in[0], row, item, row, type))) return 1;
+    has_null = has_null || IsNull(item, row);
+  }
+  return has_null ? std::nullopt : std::optional<Int128>(0);
+}
+
+// One call for all the items, since DuckDB takes quadratic time to plan a long OR.
+Scalar InOthers(std::vector<Scalar> values, const Type& type) {
+  CastForComparison(values, type);
+  if (values.size() == 2 && type.IsPrimitive()) return Operator("=", kBoolean, std::move(values));
+  Kernel kernel = [held = values[0].type](Vectors in, size_t count, Vector& out) {
+    for (size_t row = 0; row < count; ++row) StoreOrNull(out, row, AnyEquals(in, row, held));
+  };
+  return Apply("in_list", kBoolean, std::move(values), std::move(kernel));
 }
 
 Scalar In(Call& call) {
   std::vector<Scalar>& values = call.arguments;
   if (AreLiteralTuples(values)) return InLiteralTuples(values);
   const Type type = ListType(values);
-  const auto others = std::stable_partition(values.begin() + 1, values.end(),
-                                            [&](const Scalar& item) { return item.IsLiteral() && type.IsPrimitive(); });
-  const Scalar subject = Repeat(values[0], values.end() - others);
-  std::vector<Scalar> tests;
-  for (Scalar& item : std::span(others, values.end()))
-    tests.push_back(Equals(Arguments(subject, std::move(item)), type));
-  values.erase(others, values.end());
-  if (values.size() > 1) tests.push_back(InLiterals(std::move(values), type));
-  return tests.size() == 1 ? std::move(tests[0]) : Operator("or", kBoolean, std::move(tests));
+  const auto first_other = std::stable_partition(
+      values.begin() + 1, values.end(), [&](const Scalar& item) { return item.IsLiteral() && type.IsPrimitive(); });
+  if (first_other == values.end()) return InLiterals(std::move(values), type);
+  if (first_other == values.begin() + 1) return InOthers(std::move(values), type);
+  std::vector<Scalar> others = Arguments(Repeat(values[0]));
+  std::move(first_other, values.end(), std::back_inserter(others));
+  values.erase(first_other, values.end());
+  return Operator("or", kBoolean, Arguments(InLiterals(std::move(values), type), InOthers(std::move(others), type)));
 }
 
 constexpr Function kFunctions[] = {

@@ -2,8 +2,8 @@
 
     Generator(Random(7), {"i": "int", "t.name": "string"}).expression("boolean", depth=3)
 
-Types are the names in TYPES. A "decimal" has at most 20 digits before its point and 18 after it, and a "wide decimal" is
-any other. "inexact" gives a DOUBLE whose last digits may differ from Hive's, so nothing may be computed from it.
+Types are the names in TYPES. A "decimal" has at most 20 digits before its point and 18 after it, and a "wide decimal"
+is any other. "inexact" gives a DOUBLE whose last digits may differ from Hive's, so nothing may be computed from it.
 """
 
 import hashlib

@@ -1,8 +1,8 @@
 """The calls that give each type. <<x>> stands for an operand of a type or of one of GROUPS, or for one of CONSTANTS.
 <<varying x>> is never a literal.
 
-The shapes that are left out are those in which Hive is plainly wrong, as docs/functions/ lists them, or in which its answer
-depends on whether its optimiser can plan the rest of the query.
+The shapes that are left out are those in which Hive is plainly wrong, as docs/functions/ lists them, or in which its
+answer depends on whether its optimiser can plan the rest of the query.
 """
 
 from collections import defaultdict
@@ -40,7 +40,7 @@ def _add_conditionals(type, other):
     """`other` is of the same type, or widens to it."""
     a, b = f"<<{type}>>", f"<<{other}>>"
     _add(type, f"if(<<boolean>>, {a}, {b}); coalesce({b}, {a}); nvl({a}, {b})")
-    # The optimiser drops a branch that a literal condition rules out, and widens a lone literal, which changes the type.
+    # The optimiser changes the type where a literal is the condition, or the only result.
     _add(type, f"CASE WHEN <<varying boolean>> THEN <<varying {type}>> END")
     _add(type, f"CASE WHEN <<varying boolean>> THEN {b} WHEN <<varying boolean>> THEN {a} ELSE {a} END")
     _add(type, f"CASE <<varying int>> WHEN 7 THEN {a} WHEN 0 THEN NULL ELSE {b} END")
@@ -183,24 +183,32 @@ def _add_text():
         concat_ws(',', <<array<string>>>); elt(<<small>>, <<string>>, <<string>>); substr(<<text>>, <<small>>);
         substring(<<printable>>, <<small>>, <<small>>); substr(<<string>>, <<up to int>>, <<int>>);
         substring_index(<<string>>, <<a word>>, <<small>>); trim(<<text>>); ltrim(<<text>>); rtrim(<<text>>);
-        upper(<<string>>); lcase(<<string>>); initcap(<<text>>); reverse(<<text>>); lpad(<<text>>, <<count>>, <<a pad>>);
-        rpad(<<printable>>, <<count>>, <<string>>); repeat(<<string>>, <<small>>); space(<<int>> % 5); chr(<<int>> % 90 + 270);
+        upper(<<string>>); lcase(<<string>>); initcap(<<text>>);
+        reverse(<<text>>); lpad(<<text>>, <<count>>, <<a pad>>);
+        rpad(<<printable>>, <<count>>, <<string>>); repeat(<<string>>, <<small>>);
+        space(<<int>> % 5); chr(<<int>> % 90 + 270);
         replace(<<string>>, <<a word>>, <<string>>); translate(<<text>>, <<string>>, <<string>>);
         regexp_replace(<<string>>, <<regex>>, <<replacement>>); regexp_extract(<<string>>, <<regex with a group>>, 1);
         hex(<<integer>>); hex(<<string>>); hex(<<binary>>); base64(<<binary>>); decode(<<binary>>, 'ISO-8859-1');
-        md5(<<string>>); sha1(<<text>>); sha2(<<string>>, 224); format_number(<<floating>>, <<count>>); format_number(<<decimal>>, 1);
-        printf('%5s-%d', <<string>>, <<integer>>); printf('%.2f', <<floating>>); mask(<<string>>); mask_hash(<<string>>);
+        md5(<<string>>); sha1(<<text>>); sha2(<<string>>, 224);
+        format_number(<<floating>>, <<count>>); format_number(<<decimal>>, 1);
+        printf('%5s-%d', <<string>>, <<integer>>); printf('%.2f', <<floating>>);
+        mask(<<string>>); mask_hash(<<string>>);
         mask_first_n(<<string>>, <<count>>); mask_show_last_n(<<string>>, <<count>>); soundex(hex(<<string>>));
         get_json_object(concat('{"k":[1,"', <<string>>, '"]}'), <<json path>>);
-        parse_url(concat('http://h/p?k=', <<string>>), <<url part>>); xpath_string(concat('<a>', <<string>>, '</a>'), 'a')""",
+        parse_url(concat('http://h/p?k=', <<string>>), <<url part>>);
+        xpath_string(concat('<a>', <<string>>, '</a>'), 'a')""",
     )
     _add("varchar", "upper(<<varchar>>); lower(<<varchar>>); concat(<<varying varchar>>, <<varchar>>)")
     _add("binary", "encode(<<string>>, 'UTF-8'); unhex(hex(<<string>>)); unbase64(base64(<<binary>>))")
     _add(
         "int",
-        """length(<<text>>); char_length(<<string>>); octet_length(<<string>>); ascii(<<text>>); instr(<<text>>, <<string>>);
-        locate(<<string>>, <<string>>, <<small>>); find_in_set(<<string>>, <<string>>); field(<<string>>, <<string>>, 'a');
-        levenshtein(<<string>>, <<string>>); hash(<<number>>); hash(<<string>>, <<int>>); hash(<<date>>, <<boolean>>)""",
+        """length(<<text>>); char_length(<<string>>); octet_length(<<string>>);
+        ascii(<<text>>); instr(<<text>>, <<string>>);
+        locate(<<string>>, <<string>>, <<small>>); find_in_set(<<string>>, <<string>>);
+        field(<<string>>, <<string>>, 'a');
+        levenshtein(<<string>>, <<string>>); hash(<<number>>);
+        hash(<<string>>, <<int>>); hash(<<date>>, <<boolean>>)""",
     )
     _add("bigint", "crc32(<<string>>)")
     _add("boolean", "(<<text>> LIKE <<like pattern>>); (<<string>> RLIKE <<regex>>); (<<string>> NOT LIKE <<string>>)")
@@ -224,8 +232,10 @@ def _add_dates():
     )
     _add(
         "string",
-        """date_format(<<time>>, <<time pattern>>); from_unixtime(<<up to int>>); from_unixtime(<<int>>, <<time pattern>>);
-        add_months(<<time>>, <<small>>); last_day(<<time>>); next_day(<<time>>, <<weekday>>); trunc(<<time>>, <<unit>>)""",
+        """date_format(<<time>>, <<time pattern>>); from_unixtime(<<up to int>>);
+        from_unixtime(<<int>>, <<time pattern>>);
+        add_months(<<time>>, <<small>>); last_day(<<time>>);
+        next_day(<<time>>, <<weekday>>); trunc(<<time>>, <<unit>>)""",
     )
 
 

@@ -1,4 +1,4 @@
-"""What generated expressions start from: literals, and a table with ordinary, NULL, empty, extreme and non-ASCII values."""
+"""What expressions start from: literals, and a table with ordinary, NULL, empty, extreme and non-ASCII values."""
 
 import re
 

@@ -19,16 +19,23 @@ SUITE = Suite(
     {
         TABLE: each("""
             array(); array(NULL); array(NULL, i); map(); map('a', NULL); map('b', i, 'a', j, 'b', t); map(1, s, 1L, n)
-            struct(NULL); struct(1.50, m, c, dt, ts, b); named_struct('Ab', i, 'c', array(r)); array(c, c); array(a, NULL)
-            size(a); size(z); size(p); size(NULL); size(array()); size(map()); a[j]; a[t]; a[-1]; a[NULL]; z[1]; p['汉']; p[7]
-            index(a, 1); index(p, 'k'); map(1L, s)[1]; map(1.5, s)[1.5]; map(2, a, 1, NULL)[j]; array(r, NULL).y; array(p)[0]['j']
+            struct(NULL); struct(1.50, m, c, dt, ts, b)
+            named_struct('Ab', i, 'c', array(r)); array(c, c); array(a, NULL)
+            size(a); size(z); size(p); size(NULL); size(array())
+            size(map()); a[j]; a[t]; a[-1]; a[NULL]; z[1]; p['汉']; p[7]
+            index(a, 1); index(p, 'k'); map(1L, s)[1]; map(1.5, s)[1.5]
+            map(2, a, 1, NULL)[j]; array(r, NULL).y; array(p)[0]['j']
             map_keys(p); map_values(p); map_keys(map()); map_values(map('a', a))
-            array_contains(a, 7); array_contains(a, j); array_contains(z, ''); array_contains(z, '汉'); array_contains(z, n)
-            array_contains(array(e, 1D), e); array_contains(array(d), 0D); array_contains(array(m), m); array_contains(array(dt), dt)
+            array_contains(a, 7); array_contains(a, j); array_contains(z, '')
+            array_contains(z, '汉'); array_contains(z, n)
+            array_contains(array(e, 1D), e); array_contains(array(d), 0D)
+            array_contains(array(m), m); array_contains(array(dt), dt)
             array_contains(array(a), array(7, 7)); array_contains(array(r), named_struct('x', 7, 'y', '7'))
             sort_array(array(d, e, f)); sort_array(array(s, n, v)); sort_array(array(m, w))
-            sort_array(array(ts, dt)); sort_array(array(b, true, false)); sort_array(array()); sort_array(array(c, NULL, c))
-            sort_array(array(map('k', i), map('j', j), map('k', 1, 'j', 2))); sort_array(array(struct(i, s), struct(j, n)))
+            sort_array(array(ts, dt)); sort_array(array(b, true, false))
+            sort_array(array()); sort_array(array(c, NULL, c))
+            sort_array(array(map('k', i), map('j', j), map('k', 1, 'j', 2)))
+            sort_array(array(struct(i, s), struct(j, n)))
             create_union(0, i); create_union(1, i, s); create_union(if(b, 0, 2), a, d, r)
             extract_union(create_union(if(b, 0, 1), i, s)); extract_union(create_union(if(b, 0, 1), i, s), 1)
             extract_union(array(create_union(1, i, s))); extract_union(map('k', create_union(0, i, s)))

@@ -15,8 +15,11 @@ TIES = Table(
         *(
             f"{number}|{number}|{number}|{at % 6 - 2}"
             for at, number in enumerate(
-                "0.5 1.5 2.5 -0.5 -2.5 0.49999999999999994 -0.04 0.3 1.005 1.15 2.675 -8.345 0.285 1.45 15 25 -250 "
-                "999.9995 1e-20 4503599627.370496 123456789012345.67 0.000001 -0.0 1e12".split()
+                each("""
+                0.5; 1.5; 2.5; -0.5; -2.5; 0.49999999999999994; -0.04
+                0.3; 1.005; 1.15; 2.675; -8.345; 0.285; 1.45; 15; 25; -250
+                999.9995; 1e-20; 4503599627.370496; 123456789012345.67; 0.000001; -0.0; 1e12
+                """)
             )
         )
     ),
@@ -26,8 +29,9 @@ DIGITS = Table(
     "digits",
     "s STRING",
     rows(
-        *"0 -0 - 1 -1 101 12x3 zz ZZ +5 1.9 汉 7FFFFFFFFFFFFFFF 8000000000000001 ffffffffffffffff -ffffffffffffffff".split(),
-        *"18446744073709551615 18446744073709551616 9223372036854775808123 d41d8cd98f00b204e9800998ecf8427e".split(),
+        *each("0; -0; -; 1; -1; 101; 12x3; zz; ZZ; +5; 1.9; 汉"),
+        *each("7FFFFFFFFFFFFFFF; 8000000000000001; ffffffffffffffff; -ffffffffffffffff"),
+        *each("18446744073709551615; 18446744073709551616; 9223372036854775808123; d41d8cd98f00b204e9800998ecf8427e"),
         *["f" * 32, " 1", "1" * 63, "\\N"],
     ),
 )
@@ -61,8 +65,10 @@ OTHERS = [
         for bounds in ["-3, 25, 7", "25, -3.5, 4"]
     ),
     *each("""
-    e(); pi(); sqrt(NULL); log(2, i); log(j, 8); log(m, w); log(e, d); log(NULL, 2); pow(i, j); pow(d, e); pow(1, e); pow(-1, d)
-    power(m, 2); power(n, 0.5); pow(NULL, 0); pmod(i, 2147483647); pmod(t, t); pmod(x, 7); pmod(l, -1); l % -1; l DIV -1; i DIV -1
+    e(); pi(); sqrt(NULL); log(2, i); log(j, 8); log(m, w); log(e, d)
+    log(NULL, 2); pow(i, j); pow(d, e); pow(1, e); pow(-1, d)
+    power(m, 2); power(n, 0.5); pow(NULL, 0); pmod(i, 2147483647); pmod(t, t)
+    pmod(x, 7); pmod(l, -1); l % -1; l DIV -1; i DIV -1
     factorial(t); factorial(j); factorial(20); factorial(21); factorial(NULL); shiftleft(i, NULL); conv(l, 10, 2)
     conv(i, 10, -16); conv(m, 10, 16); conv(t, 36, j); conv(t, j, 10); conv(t, 37, 10); conv(t, 10, NULL)
     width_bucket(NULL, 1, 2, 3); width_bucket(j, 0, 12, NULL); width_bucket(7, 0, 10, 5.9); width_bucket(l, 0, 100, 10)
@@ -81,8 +87,8 @@ SUITE = Suite(
         DIGITS: [f"conv(s, {a}, {b})" for a in [2, 10, 16, 36] for b in [2, 10, -10, 16, -16]],
     },
     [
-        "SELECT log10(1000), log10(1e-5), log2(8), log2(1024), log(10, 100), ln(1), exp(0), cbrt(27), cbrt(-1000), pow(2, 62),"
-        " pow(10, 15), pow(9, 0.5), sin(0), cos(pi()), degrees(pi())",
+        "SELECT log10(1000), log10(1e-5), log2(8), log2(1024), log(10, 100), ln(1), exp(0), cbrt(27), cbrt(-1000),"
+        " pow(2, 62), pow(10, 15), pow(9, 0.5), sin(0), cos(pi()), degrees(pi())",
         "SELECT j, rand(5) FROM mixed WHERE j > 1",
     ],
     inexact=rf": ({'|'.join(INEXACT)})\(",
