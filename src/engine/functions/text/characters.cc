@@ -21,7 +21,11 @@ bool GotCaseLater(char32_t code) {
   return std::ranges::any_of(kRanges, [code](auto range) { return code >= range.first && code <= range.second; });
 }
 
+// A quick test for Chinese and Japanese.
+bool IsInCaselessBlocks(char32_t code) { return code >= 0x2E00 && code < 0xA640; }
+
 char32_t Mapped(char32_t code, utf8proc_int32_t (*map)(utf8proc_int32_t)) {
+  if (IsInCaselessBlocks(code)) return code;
   const char32_t other = map(static_cast<int32_t>(code));
   return other == code || GotCaseLater(code) ? code : other;
 }
@@ -29,7 +33,7 @@ char32_t Mapped(char32_t code, utf8proc_int32_t (*map)(utf8proc_int32_t)) {
 // A letter that becomes several, such as ß, becomes the capitals of what it folds to.
 void AppendCapitals(std::string& out, const Character& letter) {
   std::array<utf8proc_int32_t, 3> folded{};
-  const auto count = letter.code == kDottedI || letter.code == U'ẞ'
+  const auto count = IsInCaselessBlocks(letter.code) || letter.code == kDottedI || letter.code == U'ẞ'
                          ? 1
                          : utf8proc_decompose_char(static_cast<int32_t>(letter.code), folded.data(), folded.size(),
                                                    UTF8PROC_CASEFOLD, nullptr);
@@ -50,11 +54,9 @@ bool HasCase(char32_t code) {
 // Whether a word goes on over this character, given the text after it.
 bool ContinuesWord(char32_t code, std::string_view rest) {
   const utf8proc_category_t category = CategoryOf(code);
-  const bool joins = code == '.' || code == '\'' || code == '"' || category == UTF8PROC_CATEGORY_PC ||
-                     category == UTF8PROC_CATEGORY_PD;
+  const bool joins = IsOneOf(code, U".'\"") || category == UTF8PROC_CATEGORY_PC || category == UTF8PROC_CATEGORY_PD;
   if (joins) return !rest.empty() && IsLetter(CategoryOf(TakeCharacter(rest).code));
-  const bool is_cjk = code >= 0x3000 && code <= 0x9FFF;
-  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO && !is_cjk;
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO && !IsInCaselessBlocks(code);
 }
 
 bool WordHasCaseAhead(std::string_view rest) {
@@ -123,7 +125,7 @@ void AppendUnits(std::string& out, std::string_view text, size_t first, size_t c
 }
 
 void AppendHexDigits(std::string& out, std::string_view bytes, bool upper) {
-  const char* digits = upper ? "0123456789ABCDEF" : "0123456789abcdef";
+  const char* digits = upper ? kUpperHexDigits : "0123456789abcdef";
   out.resize(out.size() + 2 * bytes.size());
   char* to = &out[out.size() - 2 * bytes.size()];
   for (const char byte : bytes) {

@@ -72,6 +72,8 @@ inline std::optional<int> ParseHexPair(char first, char second) {
   return first == '-' ? -low : high << 4 | low;
 }
 
+constexpr const char* kUpperHexDigits = "0123456789ABCDEF";
+
 // Two digits for each byte.
 void AppendHexDigits(std::string& out, std::string_view bytes, bool upper);
 

@@ -153,12 +153,14 @@ int ScaleFor(const BigDecimal& number, const NumberFormat& format) {
   return format.most_decimals + (format.exponent_digits > 0 ? format.most_whole - CountWholeDigits(number) : 0);
 }
 
-// What looks like a tie in the shortest digits is decided by the binary value, unless it is the 5 of a 5.0E-4.
+// What looks like a tie in the shortest digits is decided by the binary value. But Java takes a whole number for a
+// little more than it is, and the 5 of a 5.0E-4 for exact.
 BigDecimal DigitsToRound(double value, const NumberFormat& format) {
   const BigDecimal number = ShortestDigits(value);
   const size_t last = number.digits.find_last_not_of('0');
   const bool is_tie = last != std::string::npos && number.digits[last] == '5' &&
                       static_cast<int>(last) == CountWholeDigits(number) + ScaleFor(number, format);
+  if (is_tie && value == std::trunc(value)) return {.digits = number.digits + "1", .scale = number.scale + 1};
   return is_tie && (last > 0 || std::abs(value) >= 1e-3) ? *BigDecimal::Parse(fmt::format("{:.50e}", value)) : number;
 }
 

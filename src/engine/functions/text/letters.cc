@@ -107,11 +107,34 @@ int32_t CountEdits(std::u16string_view a, std::u16string_view b) {
   return row.back();
 }
 
+// Myers's algorithm, which keeps the steps between the costs of a column in two words. `b` has 1 to 64 characters.
+int32_t CountEditsInAscii(std::string_view a, std::string_view b) {
+  std::array<uint64_t, 128> places{};
+  for (size_t i = 0; i < b.size(); ++i) places[b[i]] |= uint64_t{1} << i;
+  uint64_t rises = ~uint64_t{0};
+  uint64_t falls = 0;
+  for (const char c : a) {
+    const uint64_t same = (((places[c] & rises) + rises) ^ rises) | places[c] | falls;
+    const uint64_t rises_across = (falls | ~(same | rises)) << 1 | 1;
+    const uint64_t falls_across = (same & rises) << 1;
+    rises = falls_across | ~(same | rises_across);
+    falls = same & rises_across;
+  }
+  return a.size() + std::popcount(rises << (64 - b.size())) - std::popcount(falls << (64 - b.size()));
+}
+
+int32_t Distance(std::string_view a, std::string_view b) {
+  if (a.size() < b.size()) std::swap(a, b);
+  if (!b.empty() && b.size() <= 64 && IsAsciiText(a) && IsAsciiText(b)) return CountEditsInAscii(a, b);
+  thread_local std::array<std::u16string, 2> units;
+  ReadUnits(a, units[0]);
+  ReadUnits(b, units[1]);
+  return CountEdits(units[0], units[1]);
+}
+
 Scalar Levenshtein(Call& call) {
   return Apply(call.name, {kInt}, AsTexts(call), RowByRow([](Vectors in, size_t row, Vector& out) {
-                 thread_local std::array<std::u16string, 2> units;
-                 for (size_t i = 0; i < units.size(); ++i) ReadUnits(BytesAt(in[i], row), units[i]);
-                 Elements<int32_t>(out)[row] = CountEdits(units[0], units[1]);
+                 Elements<int32_t>(out)[row] = Distance(BytesAt(in[0], row), BytesAt(in[1], row));
                }));
 }
 

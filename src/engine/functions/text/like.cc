@@ -22,7 +22,9 @@ bool Matches(std::string_view text, std::string_view pattern) {
       text.remove_prefix(1);
       pattern.remove_prefix(escaped ? 2 : 1);
     } else if (retry) {
-      TakeCharacter(retry->first);
+      auto& [rest, after] = *retry;
+      TakeCharacter(rest);
+      if (!IsOneOf(after.front(), U"%_\\")) rest.remove_prefix(std::min(rest.find(after.front()), rest.size()));
       std::tie(text, pattern) = *retry;
     } else {
       return false;

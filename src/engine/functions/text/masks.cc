@@ -72,16 +72,24 @@ class Mask {
     if (number_ < 0 || number_ > 9) number_ = 1;
     if (day_ != kKeep && (day_ < 1 || day_ > 31)) day_ = 1;
     if (month_ < kKeep || month_ > 11) month_ = 0;
+    if (std::max({upper_, lower_, digit_, other_}) >= 0x80) return;
+    for (char32_t code = 0; code < 0x80; ++code)
+      ascii_ += static_cast<char>(CodeFor(code) == kKeep ? code : CodeFor(code));
   }
 
   void AppendText(std::string& out, std::string_view text) const {
     const size_t size = CountUnits(text);
+    if (!ascii_.empty() && IsAsciiText(text)) {
+      char* masked = &out.append(text)[out.size() - size];
+      for (size_t at = 0; at < size; ++at) masked[at] = Hides(at, size) ? ascii_[text[at]] : text[at];
+      return;
+    }
     for (size_t at = 0; !text.empty();) {
       const Character character = TakeCharacter(text);
       const int32_t code = CodeFor(character.code);
       const size_t end = at + character.Units();
       if (code == kKeep || (!Hides(at, size) && !Hides(end - 1, size))) {
-        character.bytes.size() == 1 ? out += character.bytes.front() : out += character.bytes;
+        out += character.bytes;
         at = end;
       }
       for (; at < end; ++at) AppendCodePoint(out, Hides(at, size) ? code : '?');
@@ -150,6 +158,7 @@ class Mask {
   int32_t day_;
   int32_t month_;  // from 0
   int32_t year_;
+  std::string ascii_;  // what each character of ASCII becomes, or empty if one leaves ASCII
 };
 
 // A type with parameters takes the largest.

@@ -45,7 +45,7 @@ bool AppendUrlEncoded(std::string& out, std::string_view text, Charset& charset)
       out += text.front() == ' ' ? '+' : text.front();
     const std::string_view run(text.begin(), std::ranges::find_if(text, NeedsNoEscape));
     EncodeLoosely(run, charset, bytes);
-    for (const char& byte : bytes) AppendHexDigits(out += '%', {&byte, 1}, /*upper=*/true);
+    for (const char byte : bytes) out.append({'%', kUpperHexDigits[(byte >> 4) & 15], kUpperHexDigits[byte & 15]});
     text.remove_prefix(run.size());
   }
   return true;

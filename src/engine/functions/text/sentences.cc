@@ -22,7 +22,7 @@ char RoleInSentence(char32_t code) {
   const utf8proc_category_t category = CategoryOf(code);
   if (IsLetter(category)) return category == UTF8PROC_CATEGORY_LL ? 'a' : 'A';
   if (IsMark(category) || category == UTF8PROC_CATEGORY_CF) return kNoRole;
-  if (IsNumber(category) || code == ',') return '0';
+  if (IsNumber(category)) return '0';
   if (category == UTF8PROC_CATEGORY_ZS || IsOneOf(code, U"\t\r\f\n\u2028")) return ' ';
   if (category == UTF8PROC_CATEGORY_PE || category == UTF8PROC_CATEGORY_PF) return ')';
   if (IsOneOf(code, U"\"'")) return 'q';
@@ -32,8 +32,10 @@ char RoleInSentence(char32_t code) {
   return code == 0x2029 ? 'P' : '(';
 }
 
-// A full stop counts only before a capital, or before signs that lead to a letter.
-constexpr std::string_view kSentenceEnd = R"(P|D *|![!.)q]* *P?|\.[.)q]*(?: +(?=A)| *(?=[(qD]+[aA])))";
+// A full stop counts only before a capital, or before signs that lead to a letter. If such signs run to the end of the
+// text instead, Java makes a sentence of the full stop alone.
+constexpr std::string_view kSentenceEnd = R"(P|D *|![!.)q]* *P?|\.[.)q]*(?: +(?=A)| *(?=[(qD]+[aA])))"
+                                          R"(|(?:\.|.(?=\.))(?=[.)q]*+ *+[(qD]++\z))";
 
 char RoleInWord(char32_t code) {
   const utf8proc_category_t category = CategoryOf(code);

@@ -51,6 +51,7 @@ OF_TYPES = [
     *[f"printf('%d|%<,d|%<+08d|%< d|%<(d|%<-6d|%<x|%<#010X|%<#o', {value})" for value in "til"],
     *lines("""
         format_number(l, id)
+        format_number(id * 10 + 105D, '0.0E0')
         format_number(l, '#,##0.0%')
         format_number(i, cast(NULL AS INT))
         printf('%2$s %1$s %s %<s %s 100%% %5%', s, n)

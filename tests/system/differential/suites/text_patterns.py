@@ -13,7 +13,7 @@ _PATTERNS = r"""
     [\ud800\udc00-\udbff\udfff\ud800-\udfff]  [^\u0000-\uFFFF]  [^\x00-\x7f]  [\x{10000}-\x{10FFFF}]
     []a]  [^]a]  [a-]  [-a]  [a\-z]  [\w-.]  [+--]  [a^]  [a&b]  [[:alpha:]]  [a||b]  [~~]  [\v-\r]  [.$*]
     [a-c[x-z]]  [a-z&&[^aeiou]]  [a-z&&b-d]  [\w&&[^\d]&&[^_]]  [^a[b]]  [^a-z&&[^1]]  [^[a]]  [[^a][^b]]  [&&a]
-    [a-z&&[^b]c]  [\p{L}&&[^\p{IsLatin}]]  [a-[b]]  [^\P{L}]  [\P{Alpha}&&\S]
+    [a-z&&[^b]c]  [\p{L}&&[^\p{IsLatin}]]  [a-[b]]  [^\P{L}]  [\P{Alpha}&&\S]  \b[a-z&&[^a]]$
     \p{Lower}  \p{Upper}  \p{ASCII}+  \p{Alpha}+  \p{Digit}  \p{Alnum}+  \p{Punct}  \p{Graph}+  \p{Print}+
     \p{Blank}  \p{Cntrl}  \p{XDigit}  \p{Space}  \P{Alpha}+  (?U)\p{Alpha}+  (?U)\p{Punct}  (?U)\p{Print}+
     \pL+  \p{Lu}  \p{IsL}+  \pP  \p{Sc}  \p{So}  \p{C}  \p{Z}  \p{LC}+  \p{LD}+  \p{L1}+  \p{all}  \p{gc=Nd}
@@ -23,7 +23,7 @@ _PATTERNS = r"""
     \p{IsIdeographic}  \p{IsUppercase}  \p{javaLowerCase}+  \p{javaUpperCase}  \p{javaWhitespace}  \p{javaDigit}
     \p{javaLetterOrDigit}+  \p{javaMirrored}  \p{javaSpaceChar}  \p{javaJavaIdentifierStart}\p{javaJavaIdentifierPart}*
     (.)\1  (?<x>.)\k<x>  (?i)(a)\1  (a)\11  (?<=a)b  (?<!a)b  (?<=a{1,3}|汉).  (?=b)  a(?!b)  (?>a+)b  a++  a+?  a*
-    a??b  a{1,2}  a{2,}+  a|  |a  (a|ab)(c|bcd)?  (a*)*b  (?<=\G..)  \G\w  (?<=\d)(?=(\d{3})+\b)  ()
+    a??b  a{1,2}  a{2,}+  a|  |a  (a|ab)(c|bcd)?  (a*)*b  (a+){2}+  (?<=\G..)  \G\w  (?<=\d)(?=(\d{3})+\b)  ()
 """
 _SPACED = [r"(?x) a  b # comment", r"(?x)[a b]\ ", r"(?x)a {1, 2} ?", r"(?x:a b) ", r"\p{InBasic Latin}+", " "]
 

@@ -58,6 +58,8 @@ PLAIN = lines(r"""
     soundex(t)
     levenshtein(s, t)
     levenshtein('kitten', 'sitting')
+    levenshtein(rpad(s, 64, 'ab'), lpad(t, 70, 'bca'))
+    levenshtein(rpad(s, 65, 'ab'), lpad(t, 70, 'bca'))
     instr(s, t)
     instr(s, '')
     locate(t, s)
@@ -199,6 +201,7 @@ PROSE = Table(
         "汉字很好。真的吗？カタカナーひらがなabc！한국어 ½ Ⅳ",
         "e\u0301te\u0301. E\u0301h 😀 a\u200db नमस्ते। दो",
         "  . ! ",
+        "Apples etc., and pears. Nice. 😀",
         "",
         "\\N",
     ),

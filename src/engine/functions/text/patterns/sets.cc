@@ -130,6 +130,13 @@ Set FindProperty(std::string_view name, bool unicode) {
 
 std::string Escaped(char32_t code) { return fmt::format("\\x{{{:X}}}", static_cast<uint32_t>(code)); }
 
+// Whether one pair of brackets encloses all of it.
+bool IsOneClass(const Set& set) {
+  size_t end = 0;
+  for (int depth = 0; end == 0 || depth > 0; ++end) depth += set[end] == '[' ? 1 : set[end] == ']' ? -1 : 0;
+  return set.starts_with('[') && end == set.size();
+}
+
 char32_t Folded(char32_t code) { return LowerLetter(UpperLetter(code)); }
 
 // Those that have another case.
@@ -172,9 +179,12 @@ Set Single(char32_t code, Folding folding) {
   return set;
 }
 
-Set Complement(const Set& set) { return "[^" + set + "]"; }
+Set Complement(const Set& set) {
+  return set.starts_with("[^") && IsOneClass(set) ? set.substr(2, set.size() - 3) : "[^" + set + "]";
+}
 
-Set Intersection(const Set& a, const Set& b) { return "[" + AsPattern(a) + "&&" + AsPattern(b) + "]"; }
+// PCRE2 10.47 fails to compile its own && in a pattern that also looks behind.
+Set Intersection(const Set& a, const Set& b) { return Complement(Complement(a) + Complement(b)); }
 
 Set Predefined(char letter, bool unicode) {
   const char lower = absl::ascii_tolower(letter);
@@ -189,10 +199,6 @@ Set Property(std::string_view name, bool unicode) {
   return set;
 }
 
-std::string AsPattern(const Set& set) {
-  size_t end = 0;
-  for (int depth = 0; end == 0 || depth > 0; ++end) depth += set[end] == '[' ? 1 : set[end] == ']' ? -1 : 0;
-  return set.starts_with('[') && end == set.size() ? set : "[" + set + "]";
-}
+std::string AsPattern(const Set& set) { return IsOneClass(set) ? set : "[" + set + "]"; }
 
 }  // namespace forager::engine::sets

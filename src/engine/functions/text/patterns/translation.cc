@@ -59,6 +59,7 @@ class Translator {
     bool looks_behind = false;
     size_t groups_before = 0;
     size_t varying_before = 0;
+    size_t start = 0;  // in the translation
   };
 
   void Emit(std::string_view pcre, bool repeatable = true) {
@@ -135,6 +136,9 @@ class Translator {
       Fail(R"({0} has nothing to repeat; write \\{0} for the sign itself)", text);
     }
     if (text.size() == 1 || text.find(',') != std::string::npos) ++varying_;
+    // Under a possessive quantifier Java does not go back into an earlier round either.
+    if (reader_.Peek() == '+' && last_group_.second == result_.pcre.size())
+      result_.pcre.insert(last_group_.first, "(?>") += ')';
     if (reader_.Peek() == '?' || reader_.Peek() == '+') text += static_cast<char>(reader_.Take());
     Emit(text, /*repeatable=*/false);
   }
@@ -147,7 +151,7 @@ class Translator {
   }
 
   void OpenGroup() {
-    Group group = {reader_.flags, false, result_.group_count, varying_};
+    Group group = {reader_.flags, false, result_.group_count, varying_, result_.pcre.size()};
     std::string opening = "(";
     if (!reader_.TakeIf('?')) {
       ++result_.group_count;
@@ -177,6 +181,7 @@ class Translator {
       Fail("forager cannot capture within a look-behind of varying length; write (?: for ( there");
     reader_.flags = group.outer_flags;
     Emit(")");
+    last_group_ = {group.start, result_.pcre.size()};
   }
 
   // The flag c does nothing within a pattern.
@@ -199,7 +204,8 @@ class Translator {
   PatternReader reader_;
   TranslatedPattern result_;
   std::vector<Group> groups_;
-  size_t varying_ = 0;  // quantifiers so far that allow several counts
+  std::pair<size_t, size_t> last_group_;  // where the last to close starts and ends in the translation
+  size_t varying_ = 0;                    // quantifiers so far that allow several counts
   bool repeatable_ = false;
 };
 
