@@ -2,9 +2,7 @@
 
 import pytest
 
-COUNTER = (
-    "CREATE TEMPORARY EXTERNAL TABLE n (i BIGINT) STORED BY 'forager.counter' TBLPROPERTIES ('counter.rows'='{}');"
-)
+COUNTER = "CREATE EXTERNAL TABLE n (i BIGINT) STORED BY 'forager.counter' TBLPROPERTIES ('counter.rows'='{}');"
 GBK = "cast(unhex('61BABA2C62FF') AS STRING)"
 
 

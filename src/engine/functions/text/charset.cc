@@ -37,7 +37,8 @@ bool AppendFromUtf16(std::string_view bytes, bool big_endian, std::string& out) 
     char32_t code = unit(at);
     if (IsLowSurrogate(code)) return false;
     if (IsHighSurrogate(code)) {
-      if ((at += 2) == bytes.size() || !IsLowSurrogate(unit(at))) return false;
+      at += 2;
+      if (at == bytes.size() || !IsLowSurrogate(unit(at))) return false;
       code = JoinSurrogates(code, unit(at));
     }
     AppendCodePoint(out, code);

@@ -58,7 +58,8 @@ Scalar Unbase64(Call& call) {
       const int8_t sextet = kSextets[static_cast<uint8_t>(c)];
       if (sextet < 0) continue;
       bits = bits << 6 | sextet;
-      if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+      count += 6;
+      if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
     }
   });
 }

@@ -114,7 +114,9 @@ class FormatReader {
     // With a point and no 0, the # next to the point counts as one.
     if (has_point && format.least_whole + format.least_decimals == 0)
       (format.most_whole > 0 ? format.least_whole : format.least_decimals) = 1;
-    if (Take("E") > 0 && (format.exponent_digits = Take("0")) == 0) Refuse("has no 0 after its E");
+    if (Take("E") == 0) return;
+    format.exponent_digits = Take("0");
+    if (format.exponent_digits == 0) Refuse("has no 0 after its E");
   }
 
   std::string_view pattern_;

@@ -36,15 +36,12 @@ _JSON = r"""
 """
 JSON = Table("docs", "j STRING", rows(*lines(_JSON), f'{{"a":{{{_MANY_KEYS}}}}}', ' {"a":["\t"]}', ""), "DELIMITED")
 
-PATHS = [
-    *"""
+_PATHS = """
     $ $.a $.b $.c $.A $.d.e $.d.e.f $.d.e.g $.a.b $.a.b.c $.a.b[0] $.a.b[*] $.a.b[2][0] $.a[0] $.a[1].b $.a[*] $.a[*].b
     $.a[9] $.c[0] $.c[*] $.c[*][*] $.c[*][0] $.c[1][*] $.c[0][1] $.b[*] $[0] $[*] $[*].a $[1].a[0] $.[0] $[*][*]
     $[0][0][1] $[2].[0] $. $..a $.a. $.* $.汉 $.a汉 $.a-b:c_ $.0 $.c[-1] $.c[x][1] $.c[ $[x] $a a $.c[01]
-    """.split(),
-    "$.a b",
-    "",
-]
+"""
+PATHS = [*_PATHS.split(), "$.a b", ""]
 
 _URLS = """
     http://user:pw@example.com:8080/a/b.php?k1=v1&k2=&k=汉%20&k1=again&a.b=1&k[]=2#ref?x#y

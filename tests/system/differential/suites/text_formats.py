@@ -35,14 +35,13 @@ PATTERNS = lines("""
     #.#E0
 """)
 
+DIRECTIVES = "f .0f #.0f .2f ,.3f 12.1f -12.1f 012.1f +.1f (,014.2f .30f e .0e 12.2E g .1g ,.10G s"
+
 OF_REALS = [
     *[f"format_number(d, {decimals})" for decimals in (0, 1, 2, 3, 4, 25)],
     *[f"format_number(d, '{pattern}')" for pattern in PATTERNS],
     *[f"format_number(cast(d AS DECIMAL(30,6)), {form})" for form in (0, 2, "'#.#%'", "'0.0E0'")],
-    *[
-        f"printf('[%{directive}]', d)"
-        for directive in "f .0f #.0f .2f ,.3f 12.1f -12.1f 012.1f +.1f (,014.2f .30f e .0e 12.2E g .1g ,.10G s".split()
-    ],
+    *[f"printf('[%{directive}]', d)" for directive in DIRECTIVES.split()],
 ]
 
 OF_TYPES = [

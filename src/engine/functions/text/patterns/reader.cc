@@ -28,7 +28,7 @@ PatternReader::PatternReader(std::string_view pattern) {
       pattern.remove_prefix(2);
       continue;
     }
-    codes_ += TakeCharacter(pattern).code | (quoted ? kQuoted : 0);
+    codes_ += static_cast<char32_t>(TakeCharacter(pattern).code | (quoted ? kQuoted : 0));
     if (codes_.back() == '\\' && !pattern.empty()) codes_ += TakeCharacter(pattern).code;
   }
 }
