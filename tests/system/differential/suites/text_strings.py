@@ -208,7 +208,8 @@ PROSE = Table(
 )
 
 SCRIPTS = [
-    "CREATE TABLE shouted AS SELECT upper(c) u, array(lower(c), c) a FROM src; SELECT * FROM shouted; DROP TABLE shouted",
+    "CREATE TABLE shouted AS SELECT upper(c) u, array(lower(c), c) a FROM src;"
+    " SELECT * FROM shouted; DROP TABLE shouted",
     "SELECT s FROM words WHERE s LIKE ANY ('a%a', '%g') OR s LIKE ALL ('%b%', 'a_c')",
     "SELECT k, v FROM words LATERAL VIEW explode(str_to_map(s, '[. ]', ':')) e AS k, v",
 ]
