@@ -69,7 +69,7 @@ std::string Tables::Warehouse() const {
   if (const std::optional<std::string> folder = settings.Find("hive.metastore.warehouse.dir"))
     return io::Resolve(*folder, settings);
   const std::string hives_own = io::Resolve("/user/hive/warehouse", settings);
-  return !warehouse_ && hives_own.starts_with("hdfs:") ? hives_own : io::ResolveLocal(CatalogFolder(warehouse_));
+  return !warehouse_ && !hives_own.starts_with("file:") ? hives_own : io::ResolveLocal(CatalogFolder(warehouse_));
 }
 
 std::string Tables::FolderOf(const catalog::Database& database) const {

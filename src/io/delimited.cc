@@ -10,17 +10,17 @@ void AppendDelimited(std::string& out, const google::protobuf::MessageLite& mess
   google::protobuf::util::SerializeDelimitedToZeroCopyStream(message, &stream);
 }
 
-bool ReceiveDelimited(Socket& socket, google::protobuf::MessageLite& message, size_t limit, Duration timeout) {
+bool ReceiveDelimited(Stream& stream, google::protobuf::MessageLite& message, size_t limit, Duration timeout) {
   size_t size = 0;
   char byte = 0;
   for (int shift = 0; shift == 0 || (byte & 0x80) != 0; shift += 7) {
     if (shift > 28) return false;
-    socket.Receive({&byte, 1}, timeout);
+    stream.Receive({&byte, 1}, timeout);
     size |= static_cast<size_t>(byte & 0x7f) << shift;
   }
   if (size > limit) return false;
   std::string bytes(size, '\0');
-  socket.Receive(bytes, timeout);
+  stream.Receive(bytes, timeout);
   return message.ParseFromString(bytes);
 }
 

@@ -14,7 +14,7 @@ namespace forager::io {
 void AppendDelimited(std::string& out, const google::protobuf::MessageLite& message);
 
 // Returns false for bytes that are no such message, or one longer than `limit`. Throws SocketError.
-[[nodiscard]] bool ReceiveDelimited(Socket& socket, google::protobuf::MessageLite& message, size_t limit,
+[[nodiscard]] bool ReceiveDelimited(Stream& stream, google::protobuf::MessageLite& message, size_t limit,
                                     Duration timeout);
 
 }  // namespace forager::io

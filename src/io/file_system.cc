@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/hdfs/web_hdfs.h"
+#include "io/kerberos/credentials.h"
 #include "io/local_file_system.h"
 
 namespace forager::io {
@@ -43,6 +44,8 @@ std::string Normalize(std::string_view path, std::string_view working_folder) {
   return "/" + Join(names, "/");
 }
 
+bool IsHdfs(std::string_view scheme) { return scheme == "hdfs" || scheme == "webhdfs" || scheme == "swebhdfs"; }
+
 std::string LocalLocation(const Uri& uri) {
   if (!uri.authority.empty() && uri.authority != "localhost") {
     Fail("file://{0}{1} names the host {0}; write file:///{0}{1} for a local path", uri.authority, uri.path);
@@ -63,12 +66,13 @@ std::string Resolve(std::string_view path, const Settings& settings) {
   if (uri.scheme == default_uri.scheme && uri.authority.empty()) uri.authority = default_uri.authority;
 
   if (uri.scheme == "file") return LocalLocation(uri);
-  if (uri.scheme != "hdfs") Fail("{} is on {}:, but forager reads only hdfs: and file:", Quote(path, 200), uri.scheme);
+  if (!IsHdfs(uri.scheme))
+    Fail("{} is on {}:, but forager reads only hdfs:, webhdfs:, swebhdfs: and file:", Quote(path, 200), uri.scheme);
   if (uri.authority.empty()) {
     Fail("{} names no NameNode; set fs.defaultFS, or point HADOOP_CONF_DIR at core-site.xml", Quote(path, 200));
   }
-  const std::string home = uri.path.starts_with('/') ? "" : "/user/" + UserName();
-  return fmt::format("hdfs://{}{}", uri.authority, Normalize(uri.path, home));
+  const std::string home = uri.path.starts_with('/') ? "" : "/user/" + UserName(settings);
+  return fmt::format("{}://{}{}", uri.scheme, uri.authority, Normalize(uri.path, home));
 }
 
 std::string ResolveLocal(std::string_view path) {
@@ -97,6 +101,16 @@ Location SplitLocation(std::string_view location) {
   return {uri.authority, uri.path};
 }
 
+std::string RootOf(std::string_view location) {
+  return fmt::format("{}/", location.substr(0, location.size() - SplitLocation(location).path.size()));
+}
+
+std::string UserName(const Settings& settings) {
+  if (!kerberos::IsChosenBy("hadoop.security.authentication", settings)) return UserName();
+  const std::string principal = kerberos::Credentials::For(settings).Principal();
+  return principal.substr(0, principal.find_first_of("/@"));
+}
+
 std::string UserName() {
   if (const char* name = std::getenv("HADOOP_USER_NAME"); name != nullptr && *name != '\0') return name;
   return ThisAccount("HADOOP_USER_NAME").name;
@@ -115,7 +129,7 @@ std::shared_ptr<FileSystem> FileSystemFor(std::string_view path, const Settings&
 std::shared_ptr<DetailedFileSystem> DetailedFileSystemFor(std::string_view path, const Settings& settings) {
   const Uri uri = ParseUri(path);
   if (uri.scheme == "file") return LocalFileSystem();
-  if (uri.scheme == "hdfs") return OpenWebHdfs(uri.authority, settings);
+  if (IsHdfs(uri.scheme)) return OpenWebHdfs(path, settings);
   Fail("{} is neither on hdfs: nor on file:", Quote(path, 200));
 }
 

@@ -14,7 +14,7 @@
 namespace forager::io {
 
 // A full location is "file:/a/b" or "hdfs://authority/a/b": absolute, with no "." or "..", no slash at the end, and
-// nothing escaped, as Hadoop prints it. Every path below is a full location.
+// nothing escaped, as Hadoop prints it. Every path below is a full location. webhdfs: and swebhdfs: are as hdfs:.
 
 // Makes a full location of what a user wrote. A path with no scheme resolves by fs.defaultFS, else on local disk.
 std::string Resolve(std::string_view path, const Settings& settings);
@@ -34,8 +34,14 @@ struct Location {
 };
 Location SplitLocation(std::string_view location);
 
-// Whom forager acts as on a cluster: HADOOP_USER_NAME, or the login name.
+// "hdfs://authority/" or "file:/"
+std::string RootOf(std::string_view location);
+
+// Whom forager acts as on a cluster without Kerberos: HADOOP_USER_NAME, or the login name.
 std::string UserName();
+
+// The same, but under Kerberos the first part of the user's principal.
+std::string UserName(const Settings& settings);
 
 struct FileStatus {
   std::string path;

@@ -62,8 +62,8 @@ Socket::Socket(const Address& address, Duration timeout) {
     try {
       Connect(*candidate, timeout);
       return;
-    } catch (const SocketError&) {
-      if (candidate->ai_next == nullptr) throw;
+    } catch (const SocketError& error) {
+      if (candidate->ai_next == nullptr) throw NotConnected(error.what());
     }
   }
 }

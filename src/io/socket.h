@@ -31,26 +31,43 @@ class SocketError : public Error {
   using Error::Error;
 };
 
-class UnknownHost : public SocketError {
+// The connection was never made.
+class NotConnected : public SocketError {
  public:
   using SocketError::SocketError;
 };
 
-// For one thread at a time. A `timeout` bounds the time in which no byte moves. Failures are SocketErrors.
-class Socket {
+class UnknownHost : public NotConnected {
  public:
-  Socket(const Address& address, Duration timeout);
-  Socket(const Socket&) = delete;
-  Socket& operator=(const Socket&) = delete;
+  using NotConnected::NotConnected;
+};
+
+// A connection, for one thread at a time. A `timeout` bounds the time in which no byte moves. A failure of the network
+// is a SocketError.
+class Stream {
+ public:
+  Stream() = default;
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  virtual ~Stream() = default;
 
   // Sends `head` and then `body`.
-  void Send(std::string_view head, std::string_view body, Duration timeout);
+  virtual void Send(std::string_view head, std::string_view body, Duration timeout) = 0;
 
   // Fills `buffer`.
-  void Receive(std::span<char> buffer, Duration timeout);
+  virtual void Receive(std::span<char> buffer, Duration timeout) = 0;
 
   // Whether Receive() would find bytes, or the end of the connection, without waiting.
-  bool IsReadable() const;
+  virtual bool IsReadable() const = 0;
+};
+
+class Socket final : public Stream {
+ public:
+  Socket(const Address& address, Duration timeout);
+
+  void Send(std::string_view head, std::string_view body, Duration timeout) override;
+  void Receive(std::span<char> buffer, Duration timeout) override;
+  bool IsReadable() const override;
 
  private:
   struct Descriptor {

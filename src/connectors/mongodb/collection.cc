@@ -1,13 +1,13 @@
 #include "connectors/mongodb/collection.h"
 
 #include <mongoc/mongoc.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "base/cancel.h"
 #include "base/text.h"
 #include "io/handle.h"
+#include "io/trust.h"
 
 namespace forager::connectors::mongodb {
 namespace {
@@ -46,9 +46,8 @@ void TrustSystemAuthorities(mongoc_uri_t* uri) {
   if (!mongoc_uri_get_tls(uri) || mongoc_uri_has_option(uri, MONGOC_URI_TLSCAFILE) ||
       getenv("SSL_CERT_FILE") != nullptr)
     return;
-  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
-    if (access(path, R_OK) == 0) mongoc_uri_set_option_as_utf8(uri, MONGOC_URI_TLSCAFILE, path);
-  }
+  const std::string file = io::SystemAuthorities();
+  if (!file.empty()) mongoc_uri_set_option_as_utf8(uri, MONGOC_URI_TLSCAFILE, file.c_str());
 }
 
 Uri ParseUri(const std::string& text) {

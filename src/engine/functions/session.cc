@@ -9,7 +9,7 @@ Scalar Text(std::optional<Constant> text) { return Literal({TypeKind::kString}, 
 
 Scalar CurrentDatabase(Call& call) { return Text(call.circumstances->database); }
 
-Scalar CurrentUser(Call&) { return Text(io::UserName()); }
+Scalar CurrentUser(Call& call) { return Text(io::UserName(call.circumstances->settings)); }
 
 // Only a session of HiveServer2 has one.
 Scalar LoggedInUser(Call&) { return Text(std::nullopt); }

@@ -1,15 +1,25 @@
 #include "io/hdfs/addresses.h"
 
+#include <netdb.h>
+
+#include <array>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "io/file_system.h"
+#include "io/handle.h"
 
 namespace forager::io {
 namespace {
 
-constexpr std::string_view kHttpSetting = "dfs.namenode.http-address";
+struct Web {
+  std::string_view setting;
+  std::string_view default_port;
+};
+
+constexpr Web kHttp{"dfs.namenode.http-address", "9870"};
+constexpr Web kHttps{"dfs.namenode.https-address", "9871"};
 constexpr std::string_view kRpcSetting = "dfs.namenode.rpc-address";
-constexpr std::string_view kDefaultHttpPort = "9870";
 constexpr std::string_view kDefaultRpcPort = "8020";
 
 std::string_view Host(std::string_view server) { return server.substr(0, server.rfind(':')); }
@@ -19,12 +29,12 @@ std::string_view Port(std::string_view server, std::string_view fallback) {
 }
 
 // The address in the HTTP setting with `suffix`. What it leaves open is on the host of the RPC address.
-WebAddress Configured(std::string_view suffix, std::string_view rpc_server, const Settings& settings) {
-  const std::string setting = fmt::format("{}{}", kHttpSetting, suffix);
+WebAddress Configured(Web web, std::string_view suffix, std::string_view rpc_server, const Settings& settings) {
+  const std::string setting = fmt::format("{}{}", web.setting, suffix);
   const std::string server(Trim(settings.Get(setting)));
   if (server.find('/') != std::string::npos) Fail("{} is {}; it should be HOST:PORT", setting, Quote(server));
   const std::string_view host = server.empty() || Host(server) == "0.0.0.0" ? Host(rpc_server) : Host(server);
-  return {fmt::format("{}:{}", host, Port(server, kDefaultHttpPort)), setting};
+  return {fmt::format("{}:{}", host, Port(server, web.default_port)), setting};
 }
 
 // What the settings of each NameNode of a name service end with. Empty if `authority` is no such service.
@@ -43,38 +53,56 @@ std::string RpcServer(std::string_view suffix, std::string_view fallback, const 
   return std::string(Trim(settings.Get(fmt::format("{}{}", kRpcSetting, suffix), fallback)));
 }
 
-WebAddress OfOneNameNode(std::string_view authority, const Settings& settings) {
+WebAddress OfOneNameNode(Web web, std::string_view authority, const Settings& settings) {
   const std::string own_suffix = fmt::format(".{}", authority);
-  const std::string own_setting = std::string(kHttpSetting) + own_suffix;
-  if (settings.Has(own_setting)) return Configured(own_suffix, authority, settings);
+  const std::string own_setting = std::string(web.setting) + own_suffix;
+  if (settings.Has(own_setting)) return Configured(web, own_suffix, authority, settings);
   for (const auto& [name, value] : settings.Entries()) {
     if (!name.starts_with(kRpcSetting) || Trim(value) != authority) continue;
-    return Configured(name.substr(kRpcSetting.size()), authority, settings);
+    return Configured(web, name.substr(kRpcSetting.size()), authority, settings);
   }
 
   const std::string default_root = Resolve("/", settings);
   const std::string_view usual = SplitLocation(default_root).authority;
-  WebAddress configured = Configured("", authority, settings);
+  WebAddress configured = Configured(web, "", authority, settings);
   if (usual.empty() || usual == authority) return configured;
   // Another name for the usual NameNode, or another cluster that is set up alike.
   if (Port(authority, kDefaultRpcPort) == Port(usual, kDefaultRpcPort)) {
-    return {fmt::format("{}:{}", Host(authority), Port(configured.server, kDefaultHttpPort)), own_setting};
+    return {fmt::format("{}:{}", Host(authority), Port(configured.server, web.default_port)), own_setting};
   }
   Fail("hdfs://{} is not fs.defaultFS (hdfs://{}), and its web address is unknown; set {} to its HOST:PORT", authority,
        usual, own_setting);
 }
 
+// Java's choice: an address of IPv4 if the host has one.
+std::string NumericHost(const std::string& host) {
+  for (const int family : {AF_INET, AF_INET6}) {
+    const addrinfo wanted{.ai_family = family, .ai_socktype = SOCK_STREAM};
+    addrinfo* found = nullptr;
+    if (getaddrinfo(host.c_str(), nullptr, &wanted, &found) != 0) continue;
+    const Handle<addrinfo, freeaddrinfo> owner(found);
+    std::array<char, NI_MAXHOST> text{};
+    getnameinfo(found->ai_addr, found->ai_addrlen, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+    return text.data();
+  }
+  Fail("the host name {} does not resolve; add it to DNS or /etc/hosts", host);
+}
+
 }  // namespace
 
-std::vector<WebAddress> FindWebAddresses(std::string_view authority, const Settings& settings) {
-  if (EqualsIgnoreCase(Trim(settings.Get("dfs.http.policy")), "HTTPS_ONLY")) {
-    Fail("dfs.http.policy is HTTPS_ONLY, and forager reaches WebHDFS only by HTTP");
-  }
+std::vector<WebAddress> FindWebAddresses(std::string_view authority, const Settings& settings, bool https) {
+  const Web web = https ? kHttps : kHttp;
   std::vector<WebAddress> addresses;
   for (const std::string& suffix : MemberSuffixes(authority, settings)) {
-    addresses.push_back(Configured(suffix, RpcServer(suffix, authority, settings), settings));
+    addresses.push_back(Configured(web, suffix, RpcServer(suffix, authority, settings), settings));
   }
-  return addresses.empty() ? std::vector{OfOneNameNode(authority, settings)} : addresses;
+  return addresses.empty() ? std::vector{OfOneNameNode(web, authority, settings)} : addresses;
+}
+
+std::vector<WebAddress> FindNamedWebAddresses(std::string_view authority, const Settings& settings, bool https) {
+  if (!MemberSuffixes(authority, settings).empty()) return FindWebAddresses(authority, settings, https);
+  const Address address = Address::Parse(authority, std::stoi(std::string((https ? kHttps : kHttp).default_port)));
+  return {{address.Text(), "the path's HOST:PORT"}};
 }
 
 std::vector<Address> FindRpcAddresses(std::string_view authority, const Settings& settings) {
@@ -86,6 +114,13 @@ std::vector<Address> FindRpcAddresses(std::string_view authority, const Settings
     addresses.push_back(Address::Parse(server, std::stoi(std::string(kDefaultRpcPort))));
   }
   return addresses;
+}
+
+std::string TokenServiceOf(std::string_view authority, const Settings& settings) {
+  if (!MemberSuffixes(authority, settings).empty()) return fmt::format("ha-hdfs:{}", authority);
+  const Address address = FindRpcAddresses(authority, settings).at(0);
+  const bool is_numeric = settings.GetBool("hadoop.security.token.service.use_ip", true);
+  return fmt::format("{}:{}", is_numeric ? NumericHost(address.host) : ToLower(address.host), address.port);
 }
 
 }  // namespace forager::io

@@ -2,7 +2,6 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "io/hdfs/native/block_reader.h"
 #include "io/hdfs/streams.h"
@@ -48,14 +47,21 @@ class DownloadStream : public InputStream {
   }
 
   size_t ReadNatively(std::span<char> buffer) {
-    try {
-      if (!blocks_) blocks_ = ReadBlocks(*native_, SplitLocation(path_).path, offset_, end_ - offset_);
-      return blocks_->ReadSome(buffer);
-    } catch (const Error&) {
-      native_ = nullptr;
-      blocks_.reset();
-      return ReadByHttp(buffer);
+    for (int attempt = 1;; ++attempt) {
+      try {
+        if (!blocks_) blocks_ = ReadBlocks(*native_, SplitLocation(path_).path, offset_, end_ - offset_, failures_);
+        return blocks_->ReadSome(buffer);
+      } catch (const kerberos::KerberosError&) {
+        throw;
+      } catch (const Error&) {
+        blocks_.reset();
+        ++failures_;
+        if (routes_.GuardAgainstWeb().empty()) break;
+        if (attempt == kAttempts) throw;
+      }
     }
+    native_ = nullptr;
+    return ReadByHttp(buffer);
   }
 
   size_t ReadByHttp(std::span<char> buffer) {
@@ -77,28 +83,28 @@ class DownloadStream : public InputStream {
     return count;
   }
 
-  std::string Locate(uint64_t offset) {
-    return routes_.web->Send({.method = "GET",
-                              .path = path_,
-                              .operation = fmt::format("OPEN&offset={}&length={}", offset, end_ - offset_),
-                              .is_redirected = true});
+  NameNode::Call OpenAt(uint64_t offset) const {
+    return {"GET", path_, fmt::format("OPEN&offset={}&length={}", offset, end_ - offset_)};
   }
 
   // Of a file that is still open the DataNodes have more bytes than the NameNode knows of.
-  std::string LocateEvenIfOpen() {
+  std::unique_ptr<HttpExchange> OpenEvenIfGrowing() {
     try {
-      return Locate(offset_);
+      return routes_.web->Transfer(OpenAt(offset_), {});
     } catch (const HdfsRefusal& refusal) {
       if (!absl::StrContains(refusal.what(), "out of the range")) throw;
-      std::string url = Locate(0);
-      if (absl::StrReplaceAll({{"&offset=0", fmt::format("&offset={}", offset_)}}, &url) != 1) throw;
-      return url;
+      bool is_moved = false;
+      std::unique_ptr<HttpExchange> reply = routes_.web->Transfer(OpenAt(0), {}, [&](std::string& url) {
+        is_moved = absl::StrReplaceAll({{"&offset=0", fmt::format("&offset={}", offset_)}}, &url) == 1;
+      });
+      if (!is_moved) throw;
+      return reply;
     }
   }
 
   void Request() {
-    const std::string url = LocateEvenIfOpen();
-    reply_.emplace(HttpRequest{.url = url, .timeout = routes_.web->Timeout()});
+    routes_.CheckWebIsAllowed();
+    reply_ = OpenEvenIfGrowing();
     if (reply_->Status() != 200) FailWithReply(*reply_);
   }
 
@@ -107,8 +113,9 @@ class DownloadStream : public InputStream {
   uint64_t offset_;
   uint64_t end_;
   NativeClient* native_ = routes_.Native();  // until it fails
+  size_t failures_ = 0;
   std::unique_ptr<BlockReader> blocks_;
-  std::optional<HttpExchange> reply_;
+  std::unique_ptr<HttpExchange> reply_;
 };
 
 }  // namespace

@@ -64,7 +64,9 @@ class HttpExchange::Transfer {
       : request_(std::move(request)), multi_(MultiPool::Get().Take()), easy_(curl_easy_init()) {
     Set(CURLOPT_URL, request_.url.c_str());
     Set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
-    Set(CURLOPT_PROTOCOLS_STR, "http");
+    Set(CURLOPT_PROTOCOLS_STR, request_.authorities.empty() ? "http" : "https");
+    if (!request_.authorities.empty()) SetTls();
+    if (!request_.authorization.empty()) AddHeader(("Authorization: " + request_.authorization).c_str());
     Set(CURLOPT_PROXY, "");
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_QUICK_EXIT, 1L);  // do not wait for a name look-up that hangs
@@ -97,6 +99,11 @@ class HttpExchange::Transfer {
     return request_.url.substr(begin, request_.url.find_first_of("/?", begin) - begin);
   }
 
+  std::string Header(const char* name) const {
+    curl_header* header = nullptr;
+    return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : "";
+  }
+
   // Waits for some of the body or its end, and moves into `buffer` what fits.
   size_t Read(std::span<char> buffer) {
     target_ = buffer;
@@ -120,6 +127,13 @@ class HttpExchange::Transfer {
   void AddHeader(const char* header) {
     headers_.reset(curl_slist_append(headers_.release(), header));
     Set(CURLOPT_HTTPHEADER, headers_.get());
+  }
+
+  void SetTls() {
+    Set(CURLOPT_CAINFO, request_.authorities.c_str());
+    Set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+    Set(CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
+    Set(CURLOPT_ERRORBUFFER, details_.data());
   }
 
   void SetBody() {
@@ -164,6 +178,19 @@ class HttpExchange::Transfer {
   }
 
   std::string Reason() const {
+    const std::string_view details = details_.data();
+    if (result_ == CURLE_COULDNT_RESOLVE_HOST) return "the host name does not resolve; add it to DNS or /etc/hosts";
+    if (result_ == CURLE_SSL_CACERT_BADFILE) {
+      Fail("{} holds no certificates in PEM; set forager.tls.ca.file to a file that does", request_.authorities);
+    }
+    if (result_ == CURLE_PEER_FAILED_VERIFICATION && details.find("subject name") != std::string_view::npos) {
+      Fail("the certificate of {} is for another host; use the name that it bears", Server());
+    }
+    if (result_ == CURLE_PEER_FAILED_VERIFICATION) {
+      Fail("the certificate of {} cannot be verified ({}); set forager.tls.ca.file to the PEM file of its authority",
+           Server(), details);
+    }
+    if (result_ == CURLE_SSL_CONNECT_ERROR) return "TLS cannot be set up; check that this is the port for HTTPS";
     const auto system_error = static_cast<int>(Info<long>(CURLINFO_OS_ERRNO));
     return system_error != 0 ? std::generic_category().message(system_error) : curl_easy_strerror(*result_);
   }
@@ -173,6 +200,7 @@ class HttpExchange::Transfer {
   }
 
   HttpRequest request_;
+  std::array<char, CURL_ERROR_SIZE> details_{};
   Multi multi_;
   Handle<curl_slist, curl_slist_free_all> headers_;
   Handle<CURL, curl_easy_cleanup> easy_;
@@ -196,6 +224,8 @@ std::string HttpExchange::Redirect() const {
 }
 
 std::string HttpExchange::Server() const { return transfer_->Server(); }
+
+std::string HttpExchange::Header(const char* name) const { return transfer_->Header(name); }
 
 size_t HttpExchange::ReadSome(std::span<char> buffer) { return transfer_->Read(buffer); }
 

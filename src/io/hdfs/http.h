@@ -1,4 +1,4 @@
-// HTTP through libcurl, driven by the calling thread.
+// HTTP and HTTPS through libcurl, driven by the calling thread.
 #pragma once
 
 #include <chrono>
@@ -24,7 +24,9 @@ class ConnectionError : public Error {
 struct HttpRequest {
   std::string method = "GET";
   std::string url;
-  std::chrono::seconds timeout;  // the longest silence
+  std::chrono::seconds timeout{};  // the longest silence
+  std::string authorities;         // for HTTPS: the file of those that may vouch for the server
+  std::string authorization;       // the header's value, unless it is empty
   // If set, gives the body piece by piece, and returns 0 at its end. It may block, and must not throw.
   std::function<size_t(std::span<char> buffer)> body;
   // Called while the server is slow to answer, and may throw. A prompt exchange is never interrupted, so that one that
@@ -36,13 +38,14 @@ struct HttpRequest {
 // environment names are not used: Hadoop's own clients ignore them too.
 class HttpExchange {
  public:
-  // Returns when the reply begins.
+  // Returns when the reply begins. A certificate that cannot be verified is an Error.
   explicit HttpExchange(HttpRequest request);
   ~HttpExchange();
 
   long Status() const;
-  std::string Redirect() const;  // empty if there is none
-  std::string Server() const;    // "host:port"
+  std::string Redirect() const;                // empty if there is none
+  std::string Server() const;                  // "host:port"
+  std::string Header(const char* name) const;  // empty if there is none
 
   // Reads some of the reply's body, or returns 0 at its end.
   size_t ReadSome(std::span<char> buffer);

@@ -1,84 +1,197 @@
 #include "io/hdfs/name_node.h"
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "io/file_system.h"
+#include "io/hdfs/spnego.h"
+#include "io/url.h"
 
 namespace forager::io {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+using Json = nlohmann::json;
+
 constexpr int kAttempts = 3;
 constexpr std::chrono::milliseconds kRetryPause(200);
+// A token lapses a day after its making, unless the cluster says sooner.
+constexpr std::chrono::minutes kTokenUse(30);
+constexpr std::chrono::seconds kCancelTimeout(3);
 
-// The first line, without the stack trace that may follow and without the token of any URL in it.
-std::string Summary(std::string_view message) {
-  message = message.substr(0, message.find('\n'));
-  return std::string(Trim(message.substr(0, message.find("delegation="))));
+// For the whole run, since file systems are opened often and a dead NameNode is slow to find.
+std::atomic<size_t>& ActiveIndexOf(const std::vector<WebAddress>& addresses) {
+  static std::mutex mutex;
+  static std::map<std::string, std::atomic<size_t>> indexes;
+  const std::lock_guard lock(mutex);
+  return indexes[addresses.front().server];
+}
+
+std::string TextAt(const Json& body, const char* path) {
+  const Json::json_pointer pointer(path);
+  return body.contains(pointer) && body[pointer].is_string() ? body[pointer].get<std::string>() : "";
+}
+
+// A standby that is shown a token wraps its refusal in another.
+bool IsFromStandby(const HdfsRefusal& refusal) {
+  return refusal.exception == "StandbyException" ||
+         ((refusal.exception == "SecurityException" || refusal.exception == "InvalidToken") &&
+          std::string_view(refusal.what()).find("StandbyException") != std::string_view::npos);
 }
 
 }  // namespace
 
 void FailWithReply(HttpExchange& reply, std::string_view advice) {
-  const auto body = nlohmann::json::parse(reply.ReadAll(), nullptr, /*allow_exceptions=*/false);
-  const nlohmann::json::json_pointer exception("/RemoteException/exception");
-  const nlohmann::json::json_pointer message("/RemoteException/message");
-  if (reply.Status() == 401) Fail("{} asks for Kerberos, which forager does not speak", reply.Server());
-  if (!body.contains(exception) || !body[exception].is_string()) {
+  if (reply.Status() == 401) {
+    Fail(
+        "{} asks for Kerberos; set hadoop.security.authentication=kerberos, or point HADOOP_CONF_DIR at the cluster's "
+        "settings",
+        reply.Server());
+  }
+  const Json body = Json::parse(reply.ReadAll(), nullptr, /*allow_exceptions=*/false);
+  const std::string exception = TextAt(body, "/RemoteException/exception");
+  if (exception.empty()) {
     Fail("{} answers with HTTP status {}, and not as WebHDFS does{}", reply.Server(), reply.Status(), advice);
   }
-  const bool has_message = body.contains(message) && body[message].is_string();
-  throw HdfsRefusal(body[exception], Summary(body[has_message ? message : exception].get<std::string>()));
+  const std::string message = TextAt(body, "/RemoteException/message");
+  throw HdfsRefusal(exception, DescribeRefusal(exception, message.empty() ? exception : message));
 }
 
-NameNode::NameNode(std::string_view authority, const Settings& settings)
-    : addresses_(FindWebAddresses(authority, settings)),
-      user_(EscapeForUrl(UserName())),
-      timeout_(std::max<int64_t>(1, settings.GetInt("forager.hdfs.timeout", 60))) {}
+// What came of asking each NameNode once.
+struct NameNode::Round {
+  bool is_done = false;
+  bool may_recover = false;  // a NameNode lives, and is not active yet
+  bool was_heard = false;    // a connection broke after the request had left
+  std::vector<std::string> failures;
+};
+
+NameNode::NameNode(std::string root, const Settings& settings)
+    : root_(std::move(root)),
+      site_(WebSite::Of(root_, settings)),
+      timeout_(std::max<int64_t>(1, settings.GetInt("forager.hdfs.timeout", 60))),
+      active_(ActiveIndexOf(site_.addresses)) {}
+
+NameNode::~NameNode() {
+  timeout_ = std::min(timeout_, kCancelTimeout);
+  try {
+    for (const std::string& token : tokens_) Send({"PUT", root_, "CANCELDELEGATIONTOKEN&token=" + Escape(token)});
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): they lapse by themselves.
+  }
+}
 
 std::string NameNode::Send(const Call& call) {
-  for (int attempt = 1;; ++attempt) {
-    const auto start = std::chrono::steady_clock::now();
-    try {
-      return SendToAny(call);
-    } catch (const ConnectionError& error) {
-      const bool broke_early = error.connected && std::chrono::steady_clock::now() - start < timeout_;
-      if (!broke_early || !call.repeatable || attempt == kAttempts) throw Error(error.what());
+  std::string body;
+  AskActive(call, [&](const WebAddress& address) {
+    const std::unique_ptr<HttpExchange> reply = Begin(address, call, "");
+    if (reply->Status() != 200) FailWithStatus(*reply, address);
+    body = reply->ReadAll();
+  });
+  return body;
+}
+
+// Unless it is given one, a NameNode makes a token for each redirect, and nobody cancels those.
+std::unique_ptr<HttpExchange> NameNode::Transfer(const Call& call, HttpRequest bytes,
+                                                 const std::function<void(std::string&)>& amend) {
+  const std::string token = site_.security.credentials != nullptr && !site_.is_gateway ? DelegationToken() : "";
+  std::unique_ptr<HttpExchange> reply;
+  AskActive(call, [&](const WebAddress& address) {
+    reply = Begin(address, call, token);
+    if (reply->Status() == 200 && site_.is_gateway && !bytes.body) return;  // HttpFS gives the bytes itself.
+    if (reply->Status() != 307) FailWithStatus(*reply, address);
+    reply->ReadAll();
+    bytes.url = reply->Redirect();
+    if (site_.security.credentials != nullptr && token.empty() &&
+        SplitLocation(bytes.url).authority == address.server) {
+      bytes.authorization = Spnego(*site_.security.credentials, site_.ServiceAt(address)).Authorization();
     }
-    Pause(kRetryPause);
+  });
+  if (reply->Status() == 200) return reply;
+  if (amend) amend(bytes.url);
+  if (!bytes.url.starts_with(fmt::format("{}://", site_.Scheme()))) {
+    Fail("{} redirects to a server without {}; check dfs.http.policy there", reply->Server(), ToUpper(site_.Scheme()));
+  }
+  reply.reset();
+  bytes.method = call.method;
+  bytes.timeout = timeout_;
+  bytes.authorities = site_.authorities;
+  return std::make_unique<HttpExchange>(std::move(bytes));
+}
+
+std::string NameNode::DelegationToken() {
+  const std::lock_guard lock(token_mutex_);
+  if (tokens_.empty() || Clock::now() - token_fetched_ > kTokenUse) {
+    const Json reply = Json::parse(Send({"GET", root_, "GETDELEGATIONTOKEN"}), nullptr, /*allow_exceptions=*/false);
+    std::string token = TextAt(reply, "/Token/urlString");
+    if (token.empty()) Fail("the NameNode gives no delegation token; check hadoop.security.authentication there");
+    tokens_.push_back(std::move(token));
+    token_fetched_ = Clock::now();
+  }
+  return tokens_.back();
+}
+
+void NameNode::AskActive(const Call& call, const Attempt& attempt) {
+  Backoff failover(timeout_);
+  for (int breaks = 0;;) {
+    const auto start = Clock::now();
+    const Round round = AskEach(call, attempt);
+    if (round.is_done) return;
+    const std::string message = "cannot reach WebHDFS at " + Join(round.failures, "; ");
+    if (round.may_recover) {
+      failover.Wait(Transient(message));
+    } else if (round.was_heard && Clock::now() - start < timeout_ && ++breaks < kAttempts) {
+      Pause(kRetryPause);
+    } else {
+      throw Error(message);
+    }
   }
 }
 
-std::string NameNode::SendToAny(const Call& call) {
-  std::vector<std::string> failures;
-  bool connected = false;
-  const size_t first = active_;
-  for (size_t tried = 0; tried < addresses_.size() && (call.repeatable || !connected); ++tried) {
-    const size_t index = (first + tried) % addresses_.size();
-    const WebAddress& address = addresses_[index];
+NameNode::Round NameNode::AskEach(const Call& call, const Attempt& attempt) {
+  Round round;
+  const size_t count = site_.addresses.size();
+  for (size_t tried = 0, first = active_; tried < count; ++tried) {
+    const WebAddress& address = site_.addresses[(first + tried) % count];
     try {
-      active_ = index;
-      return SendTo(address, call);
+      active_ = (first + tried) % count;
+      attempt(address);
+      return {.is_done = true};
     } catch (const ConnectionError& error) {
-      connected |= error.connected;
-      failures.push_back(fmt::format("{} (see {})", error.what(), address.setting));
+      round.was_heard |= error.connected;
+      if (error.connected && call.may_have_run != nullptr) *call.may_have_run = true;
+      round.failures.push_back(fmt::format("{} (see {})", error.what(), address.setting));
+    } catch (const kerberos::UnknownServer& error) {
+      round.failures.push_back(fmt::format("{} (see {}): {}", address.server, address.setting, error.what()));
     } catch (const HdfsRefusal& refusal) {
-      if (refusal.exception != "StandbyException") throw;
-      failures.push_back(fmt::format("{} is on standby (see {})", address.server, address.setting));
+      const bool is_standby = IsFromStandby(refusal);
+      if (!is_standby && refusal.exception != "RetriableException") throw;
+      round.may_recover |= count > 1 || !is_standby;
+      round.failures.push_back(is_standby ? fmt::format("{} is on standby (see {})", address.server, address.setting)
+                                          : fmt::format("{} is not ready: {}", address.server, refusal.what()));
     }
   }
-  throw ConnectionError("cannot reach WebHDFS at " + Join(failures, "; "), connected);
+  return round;
 }
 
-std::string NameNode::SendTo(const WebAddress& address, const Call& call) const {
-  HttpExchange reply({.method = call.method,
-                      .url = fmt::format("http://{}/webhdfs/v1{}?op={}&user.name={}", address.server,
-                                         EscapeForUrl(SplitLocation(call.path).path), call.operation, user_),
-                      .timeout = timeout_});
-  if (reply.Status() == (call.is_redirected ? 307 : 200)) {
-    const std::string body = reply.ReadAll();
-    return call.is_redirected ? reply.Redirect() : body;
+std::unique_ptr<HttpExchange> NameNode::Begin(const WebAddress& address, const Call& call,
+                                              const std::string& token) const {
+  HttpRequest request{.method = call.method,
+                      .url = fmt::format("{}://{}/webhdfs/v1{}?op={}", site_.Scheme(), address.server,
+                                         EscapeForUrl(SplitLocation(call.path).path), call.operation),
+                      .timeout = timeout_,
+                      .authorities = site_.authorities};
+  if (site_.security.credentials == nullptr || !token.empty()) {
+    request.url += token.empty() ? "&user.name=" + Escape(UserName()) : "&delegation=" + Escape(token);
+    return std::make_unique<HttpExchange>(std::move(request));
   }
+  Spnego spnego(*site_.security.credentials, site_.ServiceAt(address));
+  request.authorization = spnego.Authorization();
+  auto reply = std::make_unique<HttpExchange>(std::move(request));
+  spnego.Check(*reply);
+  return reply;
+}
+
+void NameNode::FailWithStatus(HttpExchange& reply, const WebAddress& address) {
   FailWithReply(reply, fmt::format("; check that {} is the NameNode's web address and that dfs.webhdfs.enabled is true",
                                    address.setting));
 }

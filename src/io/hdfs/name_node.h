@@ -1,15 +1,16 @@
-// Calls to the WebHDFS interface of a NameNode.
+// Calls to the WebHDFS interface of a NameNode, or of HttpFS.
 #pragma once
 
 #include <atomic>
 #include <chrono>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/error.h"
-#include "io/hdfs/addresses.h"
 #include "io/hdfs/http.h"
+#include "io/hdfs/web_site.h"
 
 namespace forager::io {
 
@@ -25,32 +26,54 @@ class HdfsRefusal : public Error {
 // ends with `advice`.
 [[noreturn]] void FailWithReply(HttpExchange& reply, std::string_view advice = "");
 
-// The active one of a file system's NameNodes. Thread-safe.
+// The active one of a file system's NameNodes. A call waits for a failover, and is sent again if its reply is lost.
+// Thread-safe.
 class NameNode {
  public:
   struct Call {
     std::string method;
-    std::string_view path;       // a full location
-    std::string operation;       // with any parameters, escaped: "DELETE&recursive=true"
-    bool repeatable = true;      // sending it twice does no harm
-    bool is_redirected = false;  // to a DataNode
+    std::string_view path;  // a full location
+    std::string operation;  // with any parameters, escaped: "DELETE&recursive=true"
+    // For a call that fails if it is run twice. Set if an attempt has been left in doubt.
+    bool* may_have_run = nullptr;
   };
 
-  NameNode(std::string_view authority, const Settings& settings);
+  // `root` is the full location of the root folder.
+  NameNode(std::string root, const Settings& settings);
+  NameNode(const NameNode&) = delete;
+  NameNode& operator=(const NameNode&) = delete;
+  ~NameNode();
 
-  // The reply's body, or the URL to which it redirects.
+  // The reply's body.
   std::string Send(const Call& call);
 
+  // For OPEN and CREATE. `bytes` is for the server to which the call is redirected, and gets its method and URL here.
+  // A failure to reach that server is a ConnectionError. `amend`, if set, changes that URL.
+  std::unique_ptr<HttpExchange> Transfer(const Call& call, HttpRequest bytes,
+                                         const std::function<void(std::string&)>& amend = {});
+
+  // As WebHDFS encodes it. It is cancelled with this object.
+  std::string DelegationToken();
+
+  const WebSite& Site() const { return site_; }
   std::chrono::seconds Timeout() const { return timeout_; }
 
  private:
-  std::string SendTo(const WebAddress& address, const Call& call) const;
-  std::string SendToAny(const Call& call);
+  using Attempt = std::function<void(const WebAddress&)>;
+  struct Round;
 
-  std::vector<WebAddress> addresses_;
-  std::string user_;
+  void AskActive(const Call& call, const Attempt& attempt);
+  Round AskEach(const Call& call, const Attempt& attempt);
+  std::unique_ptr<HttpExchange> Begin(const WebAddress& address, const Call& call, const std::string& token) const;
+  [[noreturn]] static void FailWithStatus(HttpExchange& reply, const WebAddress& address);
+
+  std::string root_;
+  WebSite site_;
   std::chrono::seconds timeout_;
-  std::atomic<size_t> active_ = 0;
+  std::atomic<size_t>& active_;
+  std::mutex token_mutex_;
+  std::vector<std::string> tokens_;  // the newest last
+  std::chrono::steady_clock::time_point token_fetched_;
 };
 
 }  // namespace forager::io

@@ -12,7 +12,19 @@ namespace forager::io {
 
 struct Routes {
   // Null where only WebHDFS will do.
-  NativeClient* Native() const { return NativeClient::Reachable() ? native.get() : nullptr; }
+  NativeClient* Native() const {
+    return NativeClient::Reachable() || !GuardAgainstWeb().empty() ? native.get() : nullptr;
+  }
+
+  // The setting that forbids the bytes to go by WebHDFS, which would protect them less. Empty if none does.
+  std::string GuardAgainstWeb() const {
+    if (web->Site().may_carry_protected_bytes) return "";
+    return native && native->IsKnownToEncrypt() ? std::string(kEncryptTransfers) : web->Site().security.GuardOfBytes();
+  }
+
+  void CheckWebIsAllowed() const {
+    if (const std::string guard = GuardAgainstWeb(); !guard.empty()) throw Error(DescribeNeedOfHttps(guard));
+  }
 
   std::shared_ptr<NameNode> web;
   std::shared_ptr<NativeClient> native;

@@ -5,6 +5,7 @@
 #include <future>
 #include <mutex>
 
+#include "io/hdfs/permissions.h"
 #include "io/hdfs/streams.h"
 
 namespace forager::io {
@@ -109,9 +110,22 @@ class UploadStream : public OutputStream {
   void SendFile() {
     const std::shared_ptr<void> release_writer(nullptr, [this](void*) { queue_.Close(); });
     queue_.Pop(sending_);
-    NativeClient* const native = sending_.empty() ? nullptr : routes_.Native();
-    const auto blocks = native != nullptr ? WriteBlocks(*native, SplitLocation(path_).path, layout_) : nullptr;
+    const std::unique_ptr<BlockWriter> blocks = sending_.empty() ? nullptr : BeginNatively();
     blocks ? SendNatively(*blocks) : SendByHttp();
+  }
+
+  // Null if WebHDFS is to write the file, or to say why it cannot be written.
+  std::unique_ptr<BlockWriter> BeginNatively() {
+    try {
+      if (NativeClient* const native = routes_.Native())
+        return WriteBlocks(*native, SplitLocation(path_).path, layout_);
+    } catch (const kerberos::KerberosError&) {
+      throw;
+    } catch (const Error&) {
+      if (!routes_.GuardAgainstWeb().empty()) throw;
+    }
+    routes_.CheckWebIsAllowed();
+    return nullptr;
   }
 
   void SendNatively(BlockWriter& blocks) {
@@ -125,18 +139,14 @@ class UploadStream : public OutputStream {
   }
 
   void SendByHttp() {
-    std::string operation = "CREATE&overwrite=false";
+    std::string operation = "CREATE&overwrite=false" + PermissionParameters(kFilePermissions, layout_.umask);
     if (layout_.replication) operation += fmt::format("&replication={}", *layout_.replication);
     if (layout_.block_size) operation += fmt::format("&blocksize={}", *layout_.block_size);
-    const std::string url =
-        routes_.web->Send({.method = "PUT", .path = path_, .operation = operation, .is_redirected = true});
     try {
-      HttpExchange reply({.method = "PUT",
-                          .url = url,
-                          .timeout = routes_.web->Timeout(),
-                          .body = [this](std::span<char> buffer) { return NextBytes(buffer); },
-                          .while_waiting = [this] { StopIfAbandoned(); }});
-      if (reply.Status() != 201) FailWithReply(reply);
+      const std::unique_ptr<HttpExchange> reply = routes_.web->Transfer(
+          {"PUT", path_, operation}, {.body = [this](std::span<char> buffer) { return NextBytes(buffer); },
+                                      .while_waiting = [this] { StopIfAbandoned(); }});
+      if (reply->Status() != 201) FailWithReply(*reply);
     } catch (const ConnectionError& error) {
       Fail("the DataNode {}", error.what());
     }

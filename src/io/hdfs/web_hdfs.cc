@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "io/hdfs/name_node.h"
+#include "io/hdfs/permissions.h"
 #include "io/hdfs/streams.h"
 
 namespace forager::io {
@@ -41,10 +42,12 @@ FileDetails ToDetails(std::string path, const Json& status) {
 
 class WebHdfs : public DetailedFileSystem {
  public:
-  WebHdfs(std::string_view authority, const Settings& settings)
-      : root_(fmt::format("hdfs://{}/", authority)),
-        name_node_(std::make_shared<NameNode>(authority, settings)),
-        native_(NativeClient::For(authority, settings, name_node_->Timeout())) {
+  WebHdfs(std::string_view location, const Settings& settings)
+      : root_(RootOf(location)),
+        name_node_(std::make_shared<NameNode>(root_, settings)),
+        layout_{.umask = UmaskOf(settings)} {
+    if (!name_node_->Site().is_gateway)
+      native_ = NativeClient::For(SplitLocation(root_).authority, settings, name_node_->Timeout());
     if (settings.Has("dfs.replication")) layout_.replication = settings.GetSize("dfs.replication", 0);
     if (settings.Has("dfs.blocksize")) layout_.block_size = settings.GetSize("dfs.blocksize", 0);
   }
@@ -71,7 +74,8 @@ class WebHdfs : public DetailedFileSystem {
   }
 
   void MakeFolders(const std::string& folder) override {
-    Attempt("make the folder", folder, [&] { CheckTrue(Ask("PUT", folder, "MKDIRS")); });
+    const std::string operation = "MKDIRS" + PermissionParameters(kFolderPermissions, layout_.umask);
+    Attempt("make the folder", folder, [&] { CheckTrue(Ask("PUT", folder, operation)); });
   }
 
   void MakeUnlistedFolder(const std::string& folder) override {
@@ -79,13 +83,16 @@ class WebHdfs : public DetailedFileSystem {
     Attempt("make the folder", folder, [&] { CheckTrue(Ask("PUT", folder, "MKDIRS&permission=711")); });
   }
 
-  // Any `renameoptions` select the strict rename, which gives reasons and never moves a file into a folder at `to`.
   void Rename(const std::string& from, const std::string& to) override {
     Attempt(fmt::format("move {} to", from), to, [&] {
       if (!IsWithin(to, root_)) Fail("that is on another file system");
-      const std::string operation = "RENAME&renameoptions=NONE&destination=" + EscapeForUrl(SplitLocation(to).path);
-      const std::string reply = name_node_->Send({"PUT", from, operation, /*repeatable=*/false});
-      if (!reply.empty()) CheckTrue(Json::parse(reply));
+      if (name_node_->Site().is_gateway && Status(to)) Fail("that exists already");
+      bool may_have_run = false;
+      try {
+        SendRename(from, to, may_have_run);
+      } catch (const HdfsRefusal&) {
+        if (!may_have_run || Status(from) || !Status(to)) throw;
+      }
     });
   }
 
@@ -134,7 +141,8 @@ class WebHdfs : public DetailedFileSystem {
 
   bool KeepsTrash() override {
     return Attempt("ask for the trash of", root_, [&] {
-      return Ask("GET", root_, "GETSERVERDEFAULTS").at("FsServerDefaults").value("trashInterval", int64_t{0}) > 0;
+      const Json reply = AskIfKnown(root_, "GETSERVERDEFAULTS");
+      return !reply.is_null() && reply.at("FsServerDefaults").value("trashInterval", int64_t{0}) > 0;
     });
   }
 
@@ -144,7 +152,25 @@ class WebHdfs : public DetailedFileSystem {
   }
 
   static void CheckTrue(const Json& reply) {
-    if (!reply.at("boolean").get<bool>()) Fail("HDFS refuses and gives no reason");
+    if (!reply.at("boolean").get<bool>()) throw HdfsRefusal("", "HDFS refuses and gives no reason");
+  }
+
+  // Any `renameoptions` select the strict rename, which gives reasons and never moves a file into a folder at `to`.
+  // HttpFS does not have it.
+  void SendRename(const std::string& from, const std::string& to, bool& may_have_run) {
+    const std::string operation = "RENAME&renameoptions=NONE&destination=" + EscapeForUrl(SplitLocation(to).path);
+    const std::string reply = name_node_->Send({"PUT", from, operation, &may_have_run});
+    if (!reply.empty()) CheckTrue(Json::parse(reply));
+  }
+
+  // Null if the server is older than the operation.
+  Json AskIfKnown(const std::string& path, const std::string& operation) {
+    try {
+      return Ask("GET", path, operation);
+    } catch (const HdfsRefusal& refusal) {
+      if (refusal.exception != "IllegalArgumentException" && refusal.exception != "QueryParamException") throw;
+      return nullptr;
+    }
   }
 
   template <typename Entry>
@@ -161,14 +187,25 @@ class WebHdfs : public DetailedFileSystem {
   bool ListNextPage(const std::string& folder, Entry (*convert)(std::string, const Json&),
                     std::vector<Entry>& entries) {
     const std::string after = entries.empty() ? "" : "&startAfter=" + EscapeForUrl(BaseName(entries.back().path));
-    const Json reply = Ask("GET", folder, "LISTSTATUS_BATCH" + after);
+    const Json reply = AskIfKnown(folder, "LISTSTATUS_BATCH" + after);
+    if (reply.is_null()) {
+      entries.clear();
+      AddEntries(folder, Ask("GET", folder, "LISTSTATUS"), convert, entries);
+      return false;
+    }
     const Json& page = reply.at("DirectoryListing");
-    for (const Json& status : page.at("partialListing").at("FileStatuses").at("FileStatus")) {
+    AddEntries(folder, page.at("partialListing"), convert, entries);
+    return page.at("remainingEntries").get<int64_t>() > 0;
+  }
+
+  template <typename Entry>
+  static void AddEntries(const std::string& folder, const Json& listing, Entry (*convert)(std::string, const Json&),
+                         std::vector<Entry>& entries) {
+    for (const Json& status : listing.at("FileStatuses").at("FileStatus")) {
       const auto name = status.at("pathSuffix").get<std::string>();
       if (name.empty()) Fail("it is a file, not a folder");
       entries.push_back(convert(Child(folder, name), status));
     }
-    return page.at("remainingEntries").get<int64_t>() > 0;
   }
 
   std::string root_;
@@ -179,8 +216,8 @@ class WebHdfs : public DetailedFileSystem {
 
 }  // namespace
 
-std::shared_ptr<DetailedFileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings) {
-  return std::make_shared<WebHdfs>(authority, settings);
+std::shared_ptr<DetailedFileSystem> OpenWebHdfs(std::string_view location, const Settings& settings) {
+  return std::make_shared<WebHdfs>(location, settings);
 }
 
 }  // namespace forager::io

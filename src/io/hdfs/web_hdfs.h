@@ -7,7 +7,7 @@
 
 namespace forager::io {
 
-// The file system hdfs://`authority`. Nothing is sent until it is used.
-std::shared_ptr<DetailedFileSystem> OpenWebHdfs(std::string_view authority, const Settings& settings);
+// The file system that holds `location`. Nothing is sent until it is used.
+std::shared_ptr<DetailedFileSystem> OpenWebHdfs(std::string_view location, const Settings& settings);
 
 }  // namespace forager::io

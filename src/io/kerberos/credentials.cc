@@ -21,11 +21,11 @@ namespace {
 
 using Clock = TicketCache::Clock;
 
-// The name that the host's address leads back to, which Hadoop puts for _HOST.
-std::string CanonicalName(const std::string& host) {
+// The name that the host's address leads back to, which Hadoop puts for _HOST. Nothing if it has no address.
+std::optional<std::string> CanonicalName(const std::string& host) {
   const addrinfo wanted{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (getaddrinfo(host.c_str(), nullptr, &wanted, &found) != 0) return host;
+  if (getaddrinfo(host.c_str(), nullptr, &wanted, &found) != 0) return std::nullopt;
   const Handle<addrinfo, freeaddrinfo> owner(found);
   std::array<char, NI_MAXHOST> name{};
   const int code = getnameinfo(found->ai_addr, found->ai_addrlen, name.data(), name.size(), nullptr, 0, NI_NAMEREQD);
@@ -40,7 +40,7 @@ std::string OnThisHost(const std::string& principal) {
   if (principal.find("/_HOST") == std::string::npos) return principal;
   std::array<char, NI_MAXHOST> name{};
   gethostname(name.data(), name.size() - 1);
-  return OnHost(principal, CanonicalName(name.data()));
+  return OnHost(principal, CanonicalName(name.data()).value_or(name.data()));
 }
 
 struct Login {
@@ -63,12 +63,17 @@ class RenewedCredentials final : public Credentials {
     std::string name = Alias(as_given);
     std::optional<std::string> found = cache->Obtain(name);
     if (!found && as_given != service.principal) {
-      name = OnHost(service.principal, CanonicalName(service.host));
+      const std::optional<std::string> canonical = CanonicalName(service.host);
+      if (!canonical)
+        throw UnknownServer(
+            fmt::format("the host name {} does not resolve; add it to DNS or /etc/hosts", service.host));
+      name = OnHost(service.principal, *canonical);
       found = cache->Obtain(name);
     }
     if (!found) {
-      FailKerberos("the KDC does not know the principal {}; set {} to the one that the server on {} runs as", as_given,
-                   service.setting, service.host);
+      throw UnknownServer(
+          fmt::format("the KDC does not know the principal {}; set {} to the one that the server on {} runs as",
+                      as_given, service.setting, service.host));
     }
     const std::lock_guard lock(mutex_);
     aliases_[as_given] = name;

@@ -16,6 +16,12 @@ class KerberosError : public Error {
   using Error::Error;
 };
 
+// The KDC has no such service, or its host's name does not resolve. Another server may do.
+class UnknownServer : public KerberosError {
+ public:
+  using KerberosError::KerberosError;
+};
+
 // Whether `setting`, such as hadoop.security.authentication, is "kerberos". Any value but that and "simple" is an
 // Error.
 bool IsChosenBy(std::string_view setting, const Settings& settings);

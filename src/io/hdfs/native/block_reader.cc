@@ -12,20 +12,25 @@ constexpr uint32_t kChecksumsWereRight = 6;
 
 class Reader : public BlockReader {
  public:
-  Reader(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size)
-      : client_(client), offset_(offset), end_(offset + size) {
+  Reader(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size, size_t replica)
+      : client_(client), offset_(offset), end_(offset + size), replica_(replica) {
     wire::LocationsRequest request;
     request.set_path(path);
     request.set_offset(offset);
     request.set_size(size);
-    client.CallOnce("getBlockLocations", request, locations_);
-    if (locations_.file().has_encryption() || locations_.file().has_erasure_coding()) Fail("the file is not plain");
+    client.CallIfReachable("getBlockLocations", request, locations_);
+    if (locations_.file().has_encryption() || locations_.file().has_erasure_coding())
+      Fail("only WebHDFS reads encrypted and erasure-coded files, and here it needs HTTPS; see dfs.http.policy");
   }
 
   size_t ReadSome(std::span<char> buffer) override {
-    while (unread_.empty()) {
-      if (!link_ || offset_ == block_end_) OpenBlock();
-      ReceivePacket();
+    try {
+      while (unread_.empty()) {
+        if (!link_ || offset_ == block_end_) OpenBlock();
+        ReceivePacket();
+      }
+    } catch (const SocketError& error) {
+      Fail("the DataNode {} failed: {}", node_.Text(), error.what());
     }
     const size_t count = unread_.copy(buffer.data(), buffer.size());
     unread_.remove_prefix(count);
@@ -48,7 +53,9 @@ class Reader : public BlockReader {
     *request.mutable_header() = HeaderFor(*located, client_);
     request.set_offset(offset_ - block_start_);
     request.set_size(block_end_ - offset_);
-    link_.emplace(client_, located->nodes(0), client_.Timeout());
+    const wire::DataNode& node = located->nodes(static_cast<int>(replica_ % located->nodes_size()));
+    node_ = AddressOf(node, client_.UsesHostNames());
+    link_.emplace(client_, node, located->token(), client_.Timeout());
     const wire::OperationReply reply = link_->Begin(DataLink::kRead, request);
     if (reply.status() != 0) Fail("{}", reply.message());
     checksums_ = ChecksumsOf(reply.reading().checksums().type(), reply.reading().checksums().chunk());
@@ -78,6 +85,8 @@ class Reader : public BlockReader {
   NativeClient& client_;
   uint64_t offset_;
   uint64_t end_;
+  size_t replica_;
+  Address node_;
   wire::LocationsReply locations_;
   std::optional<DataLink> link_;
   ChunkChecksums checksums_;
@@ -88,8 +97,9 @@ class Reader : public BlockReader {
 
 }  // namespace
 
-std::unique_ptr<BlockReader> ReadBlocks(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size) {
-  return std::make_unique<Reader>(client, path, offset, size);
+std::unique_ptr<BlockReader> ReadBlocks(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size,
+                                        size_t replica) {
+  return std::make_unique<Reader>(client, path, offset, size, replica);
 }
 
 }  // namespace forager::io

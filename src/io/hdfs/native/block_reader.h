@@ -8,7 +8,7 @@
 
 namespace forager::io {
 
-// Reads a range of a file from the nearest replica of each block. It tries nothing twice, and throws an Error at the
+// Reads a range of a file from one replica of each block. It tries nothing twice, and throws an Error at the
 // first obstacle: WebHDFS then goes on from there, and knows how to decrypt, to decode and to choose another replica.
 class BlockReader {
  public:
@@ -18,7 +18,8 @@ class BlockReader {
   virtual size_t ReadSome(std::span<char> buffer) = 0;
 };
 
-// `client` outlives the reader. `path` has no scheme.
-std::unique_ptr<BlockReader> ReadBlocks(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size);
+// `client` outlives the reader. `path` has no scheme. Replica 0 is the nearest, and the numbers go round.
+std::unique_ptr<BlockReader> ReadBlocks(NativeClient& client, std::string_view path, uint64_t offset, uint64_t size,
+                                        size_t replica);
 
 }  // namespace forager::io

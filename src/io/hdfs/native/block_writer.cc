@@ -1,13 +1,13 @@
 #include "io/hdfs/native/block_writer.h"
 
 #include "io/hdfs/native/pipeline.h"
+#include "io/hdfs/permissions.h"
 
 namespace forager::io {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr uint32_t kPermission = 0644;  // as WebHDFS gives
 constexpr uint32_t kCreateFlag = 1;
 constexpr int kAttemptsForBlock = 4;
 // After a minute with no renewal, another client may take the file.
@@ -18,27 +18,27 @@ class Writer : public BlockWriter {
   Writer(NativeClient& client, std::string_view path) : client_(client), path_(path) {}
 
   void Create(const FileLayout& layout) {
-    wire::DefaultsReply server;
-    client_.CallOnce("getServerDefaults", wire::Opaque(), server);
-    const wire::DefaultsReply::Defaults& defaults = server.defaults();
-    checksums_ = ChecksumsOf(defaults.checksum_type(), defaults.checksum_chunk());
-    block_size_ = layout.block_size.value_or(defaults.block_size());
-    if (defaults.encrypts_transfers() || kPieceSize % checksums_.chunk != 0 || block_size_ % checksums_.chunk != 0) {
-      Fail("the cluster's transfers are not plain");
+    const ServerDefaults defaults = client_.Defaults();
+    checksums_ = ChecksumsOf(defaults.checksum_type, defaults.checksum_chunk);
+    block_size_ = layout.block_size.value_or(defaults.block_size);
+    if (kPieceSize % checksums_.chunk != 0 || block_size_ % checksums_.chunk != 0) {
+      Fail("dfs.blocksize or dfs.bytes-per-checksum is odd; set each to a power of two");
     }
 
     wire::CreateRequest request;
     request.set_path(path_);
-    request.mutable_permission()->set_bits(kPermission);
+    request.mutable_permission()->set_bits(kFilePermissions & ~layout.umask);
+    request.mutable_unmasked()->set_bits(kFilePermissions);
     request.set_client(client_.Name());
     request.set_flags(kCreateFlag);
     request.set_with_parents(true);
-    request.set_replication(layout.replication.value_or(defaults.replication()));
+    request.set_replication(layout.replication.value_or(defaults.replication));
     request.set_block_size(block_size_);
     wire::CreateReply reply;
     client_.Call("create", request, reply);
     file_id_ = reply.file().id();
-    if (reply.file().has_encryption() || reply.file().has_erasure_coding()) Fail("the file is not plain");
+    if (reply.file().has_encryption() || reply.file().has_erasure_coding())
+      Fail("only WebHDFS writes encrypted and erasure-coded files, and here it needs HTTPS; see dfs.http.policy");
     BeginBlock();
   }
 
@@ -144,7 +144,7 @@ std::unique_ptr<BlockWriter> WriteBlocks(NativeClient& client, std::string_view 
     return writer;
   } catch (const Error&) {
     writer->Remove();
-    return nullptr;
+    throw;
   }
 }
 

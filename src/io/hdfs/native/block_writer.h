@@ -13,6 +13,7 @@ namespace forager::io {
 struct FileLayout {
   std::optional<uint64_t> replication;
   std::optional<uint64_t> block_size;
+  unsigned umask = 022;
 };
 
 // Writes a new file, block by block. Each write but the last must be of kPieceSize bytes.
@@ -24,8 +25,8 @@ class BlockWriter : public OutputStream {
   virtual void KeepAlive() = 0;
 };
 
-// Makes the file and its first block. If anything is in the way, it leaves no file and returns null, so that WebHDFS
-// can write it or give the reason. `client` outlives the writer. `path` has no scheme.
+// Makes the file and its first block. If anything is in the way, it leaves no file and throws an Error.
+// `client` outlives the writer. `path` has no scheme.
 std::unique_ptr<BlockWriter> WriteBlocks(NativeClient& client, std::string_view path, const FileLayout& layout);
 
 }  // namespace forager::io

@@ -1,46 +1,31 @@
-// Each call has its own connection. Integers are big-endian, and messages are delimited.
-//
-//   greeting   | "hrpc" | version 9 | 0 | 0, for simple authentication | length:u32 | CallHeader | ConnectionContext |
-//   request    | length:u32 | CallHeader | MethodHeader | message |
-//   reply      | length:u32 | ReplyHeader | message, unless the header has an exception |
 #include "io/hdfs/native/client.h"
 
-#include <array>
+#include <map>
 
-#include "base/bytes.h"
 #include "base/text.h"
-#include "io/delimited.h"
 #include "io/file_system.h"
 #include "io/hdfs/addresses.h"
-#include "io/hdfs/native/wire.pb.h"
+#include "io/hdfs/native/rpc_link.h"
 
 namespace forager::io {
 namespace {
 
-constexpr std::string_view kProtocol = "org.apache.hadoop.hdfs.protocol.ClientProtocol";
-constexpr int32_t kGreetingCall = -3;
-constexpr uint32_t kProtobufKind = 2;
 constexpr Duration kConnectTimeout(5000);
-constexpr size_t kLargestReply = 128 << 20;
+constexpr std::string_view kHostNamesSetting = "dfs.client.use.datanode.hostname";
 
 std::atomic<bool> all_reachable = true;
 
-wire::CallHeader Header(const std::string& client, int32_t call_id, int32_t retries) {
-  wire::CallHeader header;
-  header.set_kind(kProtobufKind);
-  header.set_operation(0);
-  header.set_call_id(call_id);
-  header.set_client_id(client);
-  header.set_retries(retries);
-  return header;
+// A refusal comes at once, and costs nothing to meet again.
+void NoteUnreachable(std::chrono::steady_clock::time_point start) {
+  if (std::chrono::steady_clock::now() - start > kConnectTimeout / 5) all_reachable = false;
 }
 
-template <typename... Messages>
-void AppendFrame(std::string& out, const Messages&... messages) {
-  std::string body;
-  (AppendDelimited(body, messages), ...);
-  AppendBigEndian<uint32_t>(out, body.size());
-  out += body;
+std::unique_ptr<Stream> Dial(const Address& address) {
+  try {
+    return std::make_unique<Socket>(address, kConnectTimeout);
+  } catch (const UnknownHost& error) {
+    throw UnknownHost(fmt::format("{}; add it to DNS or /etc/hosts", error.what()));
+  }
 }
 
 bool MayPass(std::string_view exception) {
@@ -53,97 +38,148 @@ bool WantsWebHdfs(const Settings& settings) {
   if (protocol != "native" && protocol != "webhdfs") {
     Fail("forager.hdfs.protocol is {}; set it to native or webhdfs", Quote(protocol));
   }
-  return protocol == "webhdfs" || settings.GetBool("dfs.encrypt.data.transfer", false) ||
-         !Trim(settings.Get("dfs.data.transfer.protection")).empty() ||
-         !EqualsIgnoreCase(Trim(settings.Get("hadoop.security.authentication", "simple")), "simple");
+  return protocol == "webhdfs";
+}
+
+// All that a client depends on.
+std::vector<std::string> KeyOf(const std::vector<Address>& name_nodes, const Settings& settings, Duration timeout) {
+  constexpr std::string_view kPrefixes[] = {kHostNamesSetting,       kNameNodePrincipal,
+                                            kEncryptTransfers,       "dfs.data.transfer.protection",
+                                            "hadoop.rpc.protection", "hadoop.security.authentication",
+                                            "forager.kerberos."};
+  std::vector<std::string> key{std::to_string(timeout.count())};
+  for (const Address& address : name_nodes) key.push_back(address.Text());
+  for (const std::string_view prefix : kPrefixes) {
+    const Settings::Map& all = settings.Entries();
+    for (auto entry = all.lower_bound(prefix); entry != all.end() && entry->first.starts_with(prefix); ++entry) {
+      key.insert(key.end(), {entry->first, entry->second});
+    }
+  }
+  return key;
 }
 
 }  // namespace
 
+struct NativeClient::Request {
+  std::string_view method;
+  const Message& message;
+  Message& reply;
+  RpcLink::CallId id;
+};
+
 std::shared_ptr<NativeClient> NativeClient::For(std::string_view authority, const Settings& settings,
                                                 Duration timeout) {
   if (WantsWebHdfs(settings)) return nullptr;
-  std::vector<Address> name_nodes = FindRpcAddresses(authority, settings);
-  return name_nodes.empty() ? nullptr : std::make_shared<NativeClient>(std::move(name_nodes), settings, timeout);
+  if (HdfsSecurity::Configured(settings).credentials != nullptr && !settings.Has(kNameNodePrincipal)) return nullptr;
+  const std::vector<Address> name_nodes = FindRpcAddresses(authority, settings);
+  if (name_nodes.empty()) return nullptr;
+  static std::mutex mutex;
+  static std::map<std::vector<std::string>, std::shared_ptr<NativeClient>> clients;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<NativeClient>& client = clients[KeyOf(name_nodes, settings, timeout)];
+  if (!client) client = std::make_shared<NativeClient>(name_nodes, settings, timeout);
+  return client;
 }
 
 NativeClient::NativeClient(std::vector<Address> name_nodes, const Settings& settings, Duration timeout)
     : name_nodes_(std::move(name_nodes)),
       timeout_(timeout),
-      uses_host_names_(settings.GetBool("dfs.client.use.datanode.hostname", false)),
+      uses_host_names_(settings.GetBool(kHostNamesSetting, false)),
+      security_(HdfsSecurity::Configured(settings)),
+      principal_(Trim(settings.Get(kNameNodePrincipal))),
       id_(UniqueId()),
       name_("forager_" + id_),
-      user_(UserName()) {}
+      idle_(name_nodes_.size()) {}
+
+NativeClient::~NativeClient() = default;
 
 bool NativeClient::Reachable() { return all_reachable; }
 
-std::unique_ptr<Socket> NativeClient::Connect(const Address& address) const {
+std::unique_ptr<Stream> NativeClient::Connect(const Address& address) const {
   const auto start = std::chrono::steady_clock::now();
   try {
-    return std::make_unique<Socket>(address, kConnectTimeout);
+    return Dial(address);
   } catch (const SocketError&) {
-    // A refusal comes at once, and costs nothing to meet again.
-    if (std::chrono::steady_clock::now() - start > kConnectTimeout / 5) all_reachable = false;
+    NoteUnreachable(start);
     throw;
   }
 }
 
-void NativeClient::CallOnce(std::string_view method, const Message& request, Message& reply) {
-  SendToAny(Frame(next_call_++, 0, method, request), reply);
-}
-
 void NativeClient::Call(std::string_view method, const Message& request, Message& reply) {
-  const int32_t call_id = next_call_++;
-  int32_t retries = 0;
-  Retry(timeout_, [&] { SendToAny(Frame(call_id, retries++, method, request), reply); });
+  SendToActive({method, request, reply}, /*waits_for_silent=*/true);
 }
 
-std::string NativeClient::Frame(int32_t call_id, int32_t retries, std::string_view method,
-                                const Message& request) const {
-  wire::ConnectionContext context;
-  context.mutable_user()->set_name(user_);
-  context.set_protocol(kProtocol);
-  wire::MethodHeader header;
-  header.set_method(method);
-  header.set_protocol(kProtocol);
-  header.set_version(1);
-  std::string frame("hrpc\x09\0\0", 7);
-  AppendFrame(frame, Header(id_, kGreetingCall, -1), context);
-  AppendFrame(frame, Header(id_, call_id, retries), header, request);
-  return frame;
+void NativeClient::CallIfReachable(std::string_view method, const Message& request, Message& reply) {
+  SendToActive({method, request, reply}, /*waits_for_silent=*/false);
 }
 
-void NativeClient::SendToAny(const std::string& frame, Message& reply) {
+ServerDefaults NativeClient::Defaults() {
+  if (const std::lock_guard lock(mutex_); defaults_) return *defaults_;
+  wire::DefaultsReply reply;
+  CallIfReachable("getServerDefaults", wire::Opaque(), reply);
+  const wire::DefaultsReply::Defaults& given = reply.defaults();
+  encrypts_ = given.encrypts_transfers();
+  const std::lock_guard lock(mutex_);
+  return defaults_.emplace(ServerDefaults{given.block_size(), given.replication(), given.checksum_type(),
+                                          given.checksum_chunk(), given.encrypts_transfers()});
+}
+
+void NativeClient::SendToActive(Request request, bool waits_for_silent) {
+  request.id = {.client = id_, .number = next_call_++ & INT32_MAX};
+  Retry(timeout_, [&] {
+    ++request.id.retries;
+    SendToAny(request, waits_for_silent);
+  });
+}
+
+void NativeClient::SendToAny(const Request& request, bool waits_for_silent) {
   std::vector<std::string> failures;
+  const auto start = std::chrono::steady_clock::now();
+  bool may_recover = waits_for_silent;
   for (size_t tried = 0, first = active_; tried < name_nodes_.size(); ++tried) {
     const size_t index = (first + tried) % name_nodes_.size();
     try {
-      SendTo(name_nodes_[index], frame, reply);
+      SendTo(index, request);
       active_ = index;
       return;
     } catch (const SocketError& error) {
       failures.push_back(fmt::format("cannot reach the NameNode {}: {}", name_nodes_[index].Text(), error.what()));
     } catch (const Transient& error) {
       failures.emplace_back(error.what());
+      may_recover |= name_nodes_.size() > 1;
     }
   }
-  throw Transient(Join(failures, "; "));
+  if (may_recover) throw Transient(Join(failures, "; "));
+  NoteUnreachable(start);
+  throw Error(Join(failures, "; "));
 }
 
-void NativeClient::SendTo(const Address& address, const std::string& frame, Message& reply) const {
-  const std::unique_ptr<Socket> socket = Connect(address);
-  socket->Send(frame, {}, timeout_);
-  std::array<char, 4> length{};
-  socket->Receive(length, timeout_);
-  wire::ReplyHeader header;
-  const bool understood = ReceiveDelimited(*socket, header, kLargestReply, timeout_) && header.has_status() &&
-                          (header.status() != 0 || ReceiveDelimited(*socket, reply, kLargestReply, timeout_));
-  if (!understood) throw SocketError("its answer is not in Hadoop's protocol");
+void NativeClient::SendTo(size_t index, const Request& request) {
+  std::unique_ptr<RpcLink> link = TakeLink(index);
+  const wire::ReplyHeader header = link->Call(request.id, request.method, request.message, request.reply);
+  {
+    const std::lock_guard lock(mutex_);
+    idle_[index].push_back(std::move(link));
+  }
   if (header.status() == 0) return;
-  const std::string refusal =
-      fmt::format("the NameNode {} answers: {}", address.Text(), Trim(SplitAt(header.message(), '\n').front()));
+  const std::string refusal = fmt::format("the NameNode {} answers: {}", name_nodes_[index].Text(),
+                                          DescribeRefusal(header.exception(), header.message()));
   if (MayPass(header.exception())) throw Transient(refusal);
   throw Error(refusal);
+}
+
+std::unique_ptr<RpcLink> NativeClient::TakeLink(size_t index) {
+  for (const std::lock_guard lock(mutex_); !idle_[index].empty();) {
+    std::unique_ptr<RpcLink> link = std::move(idle_[index].back());
+    idle_[index].pop_back();
+    if (link->IsUsable()) return link;
+  }
+  std::unique_ptr<Stream> stream = Dial(name_nodes_[index]);
+  if (security_.credentials == nullptr)
+    return std::make_unique<RpcLink>(std::move(stream), nullptr, UserName(), timeout_);
+  const kerberos::Service service{principal_, name_nodes_[index].host, std::string(kNameNodePrincipal)};
+  auto sasl = std::make_unique<kerberos::SaslClient>(*security_.credentials, service, security_.calls);
+  return std::make_unique<RpcLink>(std::move(stream), std::move(sasl), "", timeout_);
 }
 
 }  // namespace forager::io

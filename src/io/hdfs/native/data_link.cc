@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "io/delimited.h"
+#include "io/hdfs/native/transfer_sasl.h"
 
 namespace forager::io {
 namespace {
@@ -16,15 +17,15 @@ constexpr size_t kLargestPacket = 16 << 20;
 
 }  // namespace
 
-DataLink::DataLink(const NativeClient& client, const wire::DataNode& node, Duration timeout)
-    : socket_(client.Connect(AddressOf(node, client.UsesHostNames()))), timeout_(timeout) {}
+DataLink::DataLink(NativeClient& client, const wire::DataNode& node, const wire::BlockToken& token, Duration timeout)
+    : stream_(ConnectToDataNode(client, AddressOf(node, client.UsesHostNames()), token)), timeout_(timeout) {}
 
 wire::OperationReply DataLink::Begin(Operation operation, const NativeClient::Message& request) {
   std::string bytes;
   AppendBigEndian<uint16_t>(bytes, kVersion);
   AppendBigEndian<uint8_t>(bytes, operation);
   AppendDelimited(bytes, request);
-  socket_->Send(bytes, {}, timeout_);
+  stream_->Send(bytes, {}, timeout_);
   wire::OperationReply reply;
   Receive(reply);
   if (!reply.has_status()) FailGarbled();
@@ -34,28 +35,28 @@ wire::OperationReply DataLink::Begin(Operation operation, const NativeClient::Me
 void DataLink::Send(const NativeClient::Message& message) {
   std::string bytes;
   AppendDelimited(bytes, message);
-  socket_->Send(bytes, {}, timeout_);
+  stream_->Send(bytes, {}, timeout_);
 }
 
 void DataLink::Receive(NativeClient::Message& message) {
-  if (!ReceiveDelimited(*socket_, message, kLargestMessage, timeout_)) FailGarbled();
+  if (!ReceiveDelimited(*stream_, message, kLargestMessage, timeout_)) FailGarbled();
 }
 
 void DataLink::SendPacket(const wire::PacketHeader& header, const ChunkChecksums& checksums, std::string_view data) {
   std::string head;
   AppendBigEndian<uint32_t>(head, 4 + checksums.SizeFor(data.size()) + data.size());
   AppendBigEndian<uint16_t>(head, header.ByteSizeLong());
-  socket_->Send(head + header.SerializeAsString() + checksums.Of(data), data, timeout_);
+  stream_->Send(head + header.SerializeAsString() + checksums.Of(data), data, timeout_);
 }
 
 std::string_view DataLink::ReceivePacket(wire::PacketHeader& header, const ChunkChecksums& checksums) {
   std::array<char, 4 + 2> lengths{};
-  socket_->Receive(lengths, timeout_);
+  stream_->Receive(lengths, timeout_);
   const size_t payload = LoadBigEndian<uint32_t>(lengths.data()) - size_t{4};
   const size_t header_size = LoadBigEndian<uint16_t>(&lengths[4]);
   if (payload > kLargestPacket) FailGarbled();
   packet_.resize(std::max(packet_.size(), header_size + payload));
-  socket_->Receive({packet_.data(), header_size + payload}, timeout_);
+  stream_->Receive({packet_.data(), header_size + payload}, timeout_);
 
   ByteReader in({packet_.data(), header_size + payload});
   if (!header.ParseFromString(in.Take(header_size)) || header.size() < 0) FailGarbled();

@@ -21,13 +21,13 @@ class DataLink {
  public:
   enum Operation : uint8_t { kWrite = 80, kRead = 81 };
 
-  DataLink(const NativeClient& client, const wire::DataNode& node, Duration timeout);
+  DataLink(NativeClient& client, const wire::DataNode& node, const wire::BlockToken& token, Duration timeout);
 
   wire::OperationReply Begin(Operation operation, const NativeClient::Message& request);
 
   void Send(const NativeClient::Message& message);
   void Receive(NativeClient::Message& message);
-  bool HasNews() const { return socket_->IsReadable(); }
+  bool HasNews() const { return stream_->IsReadable(); }
 
   void SendPacket(const wire::PacketHeader& header, const ChunkChecksums& checksums, std::string_view data);
 
@@ -35,7 +35,7 @@ class DataLink {
   std::string_view ReceivePacket(wire::PacketHeader& header, const ChunkChecksums& checksums);
 
  private:
-  std::unique_ptr<Socket> socket_;
+  std::unique_ptr<Stream> stream_;
   Duration timeout_;
   std::string packet_;
 };

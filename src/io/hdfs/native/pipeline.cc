@@ -66,7 +66,8 @@ void Pipeline::Connect(wire::WriteBlock::Stage stage, uint64_t generation) {
   if (!located_.storage_types().empty()) request.set_storage_type(located_.storage_types(0));
   if (!located_.storage_ids().empty()) request.set_storage_id(located_.storage_ids(0));
 
-  link_.emplace(client_, located_.nodes(0), client_.Timeout() + kPatiencePerNode * located_.nodes_size());
+  link_.emplace(client_, located_.nodes(0), located_.token(),
+                client_.Timeout() + kPatiencePerNode * located_.nodes_size());
   const wire::OperationReply reply = link_->Begin(DataLink::kWrite, request);
   if (reply.status() == 0) return;
   const auto& nodes = located_.nodes();
