@@ -32,6 +32,8 @@ class Collection : public Accumulator {
   }
 
  private:
+  static constexpr size_t kLongestSearched = 400;
+
   struct Entry {
     std::string_view key;
     std::string_view rank;
@@ -46,12 +48,15 @@ class Collection : public Accumulator {
   std::vector<Entry>& Entries() const {
     thread_local std::vector<Entry> entries;
     absl::flat_hash_map<std::string_view, size_t> places;
+    const bool is_short = bytes_.size() <= kLongestSearched;
     entries.clear();
     for (const char* next = bytes_.data(); next < bytes_.data() + bytes_.size();) {
       const std::string_view key(next + 2 * sizeof(uint32_t), Load<uint32_t>(next));
       const std::string_view rank(key.end(), Load<uint32_t>(next + sizeof(uint32_t)));
       next = rank.end();
-      const size_t place = distinct_ ? places.emplace(key, entries.size()).first->second : entries.size();
+      const size_t place = !distinct_ ? entries.size()
+                           : is_short ? std::ranges::find(entries, key, &Entry::key) - entries.begin()
+                                      : places.emplace(key, entries.size()).first->second;
       if (place == entries.size()) entries.push_back({key, rank});
       entries[place].rank = std::min(entries[place].rank, rank);
     }
