@@ -92,7 +92,7 @@ def run(bench: Bench) -> Iterator[Table]:
         if program == _HIVE:
             bench.sql(start + script.split("INSERT")[0] + "MSCK REPAIR TABLE clean; MSCK REPAIR TABLE top_tags")
         tables = ("clean", "top_tags", "last_seen")
-        digests[program] = [bench.digest_query(f"SELECT * FROM {database}.{table}") for table in tables]
+        digests[program] = tuple(bench.digest_query(f"SELECT * FROM {database}.{table}") for table in tables)
     agree("the nightly job", digests)
 
     results = Table(f"A nightly job on {bench.rows:,} events", f"Both write the same rows. {HIVE_NOTE}")
