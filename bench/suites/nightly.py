@@ -23,12 +23,13 @@ _CITIES = choices(f"城市{number}" for number in range(300))
 _CENTS = choices(f".{cents:02}" for cents in range(100))
 
 _SCRIPT = """
-CREATE EXTERNAL TABLE events (uid STRING, at STRING, channel STRING, url STRING, amount STRING, tags STRING, extra STRING)
+CREATE EXTERNAL TABLE events (uid STRING, at STRING, channel STRING, url STRING, amount STRING, tags STRING,
+  extra STRING)
 ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t' LOCATION '{events}';
 CREATE EXTERNAL TABLE users (uid BIGINT, name STRING, city STRING)
 ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t' LOCATION '{users}';
-CREATE EXTERNAL TABLE clean (uid BIGINT, at TIMESTAMP, channel STRING, item INT, amount DECIMAL(10,2), tags ARRAY<STRING>,
-  os STRING) PARTITIONED BY (day STRING) STORED AS ORC LOCATION '{out}/clean';
+CREATE EXTERNAL TABLE clean (uid BIGINT, at TIMESTAMP, channel STRING, item INT, amount DECIMAL(10,2),
+  tags ARRAY<STRING>, os STRING) PARTITIONED BY (day STRING) STORED AS ORC LOCATION '{out}/clean';
 CREATE EXTERNAL TABLE top_tags (city STRING, tag STRING, events BIGINT, buyers BIGINT, revenue DECIMAL(20,2), place INT)
 PARTITIONED BY (day STRING) STORED AS ORC LOCATION '{out}/top_tags';
 CREATE EXTERNAL TABLE last_seen (uid BIGINT, at TIMESTAMP, channel STRING, spent DECIMAL(20,2))

@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from differential.sides import ForagerSide, HiveSide
 
 HERE = Path(__file__).parent

@@ -115,3 +115,9 @@ def test_a_machine_without_zones_does_not_pass_for_utc(forager, tmp_path):
     bare = forager.with_env(TZDIR=str(tmp_path / "none"))
     assert "install tzdata" in bare.fails("SELECT from_utc_timestamp('2020-01-01', 'Asia/Shanghai')")
     assert bare.rows("SELECT from_utc_timestamp('2020-01-01', 'GMT+8')") == [["2020-01-01 08:00:00"]]
+
+
+def test_seconds_count_in_a_zone_on_request(forager):
+    script = """SET forager.unix.time.zone=local; SELECT from_unixtime(0, 'HH:mm Z'), unix_timestamp('1970-01-01 08:00:00'),
+        unix_timestamp(DATE '1970-01-02'), unix_timestamp('01 +0100', 'HH Z')"""
+    assert forager.with_env(TZ="Asia/Shanghai").rows(script) == [["08:00 +0800", "0", "57600", "0"]]

@@ -47,10 +47,10 @@ void StoreDateText(Vector& texts, size_t row, int64_t days) {
 
 DatePattern HivePattern(std::string_view text) { return DatePattern(text, DatePattern::Dialect::kSimpleDateFormat); }
 
-void StorePrinted(Vector& texts, size_t row, const DatePattern& pattern, Int128 nanos) {
+void StorePrinted(Vector& texts, size_t row, const DatePattern& pattern, Int128 nanos, int offset_seconds) {
   thread_local std::string text;
   text.clear();
-  pattern.Append(text, nanos);
+  pattern.Append(text, nanos, offset_seconds);
   StoreBytes(texts, row, text);
 }
 

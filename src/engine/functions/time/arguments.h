@@ -37,7 +37,7 @@ void StoreDateText(Vector& texts, size_t row, int64_t days);
 
 // Throws an Error for what is no pattern.
 DatePattern HivePattern(std::string_view text);
-void StorePrinted(Vector& texts, size_t row, const DatePattern& pattern, Int128 nanos);
+void StorePrinted(Vector& texts, size_t row, const DatePattern& pattern, Int128 nanos, int offset_seconds = 0);
 
 // For a call whose last argument is a pattern, a zone or a unit: compute(prepared, arguments, row, result), where
 // nothing is NULL. prepare(text) runs once for a literal, and otherwise once a batch for each different text.

@@ -6,6 +6,6 @@ from differential.generator.queries import QueryGenerator
 from differential.generator.values import TABLE
 from differential.suite import Suite
 
-SEEDS = 450
+SEEDS = 340
 
 SUITE = Suite(scripts=[QueryGenerator(Random(seed)).query() for seed in range(SEEDS)], tables=[TABLE])

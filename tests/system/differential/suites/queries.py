@@ -105,7 +105,7 @@ WINDOWS = [
         SELECT * FROM (SELECT id, shop, row_number() OVER (PARTITION BY shop ORDER BY id DESC) r FROM sales) x WHERE r = 1 AND shop > '' AND id < 8
         SELECT DISTINCT shop, count(*) OVER (PARTITION BY shop) FROM sales
         SELECT shop, rank() OVER (ORDER BY size) FROM nothing
-    """),  # noqa: E501
+    """),
 ]
 
 SUBQUERIES = lines("""
@@ -211,7 +211,7 @@ OTHERS = lines("""
     SELECT TRANSFORM(id, tags) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' USING 'cat' AS (x INT, y ARRAY<STRING>) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' FROM sales WHERE id < 3
     FROM (FROM sales MAP item USING 'cat' AS k CLUSTER BY k) m REDUCE k USING 'uniq -c' AS line
     SELECT TRANSFORM(size) USING 'cat' AS x FROM nothing
-""")  # noqa: E501
+""")
 
 INSERTS = [
     """CREATE TABLE one (id INT, shop STRING); CREATE TABLE two (c BIGINT, tag STRING) PARTITIONED BY (p STRING);
