@@ -34,7 +34,7 @@ add_custom_target(generated DEPENDS ${generated_sources})
 
 glob(core_sources src/*.cc)
 glob(cli_sources src/cli/*.cc)
-glob(command_sources src/cli/commands/*.cc src/cli/dfs/*.cc src/cli/shell/*.cc)
+glob(command_sources src/cli/commands/*.cc src/cli/dfs/*.cc src/cli/doctor/*.cc src/cli/shell/*.cc)
 glob(parquet_sources src/formats/parquet/*.cc)
 glob(planning_sources src/hiveql/*.cc src/catalog/*.cc src/infer/*.cc src/jobs/*.cc src/engine/analysis/*.cc
      src/engine/plan/*.cc src/engine/statements/*.cc src/connectors/files/commit/*.cc src/connectors/rehearsal/*.cc)
@@ -47,7 +47,7 @@ target_precompile_headers(core PRIVATE <precompiled.h>)
 file(GLOB abseil ${TOOLCHAIN}/lib/libabsl_*.so)
 target_link_libraries(core PUBLIC duckdb orc protobuf ${abseil} utf8_validity curl bson-1.0 mongoc-1.0 sqlite3 snappy
                       lz4 zstd z deflate isal bz2 utf8proc pcre2-8 simdutf simdjson iconv fmt pugixml crypto pthread dl)
-target_link_libraries(core PUBLIC gssapi_krb5 krb5)
+target_link_libraries(core PUBLIC gssapi_krb5 krb5 ssl)
 
 # Code that runs once a statement, and not once a row, compiles in half the time with fewer optimisations. It is linked
 # after the core, whose copies of inline functions then win.

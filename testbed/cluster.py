@@ -44,6 +44,9 @@ BENCH = Profile(region_servers=1, scanner_lease_seconds=60, full_speed=True)
 
 
 class Cluster:
+    version = "2.6"  # Of its HBase.
+    codecs: tuple[str, ...] = ("NONE", "SNAPPY", "GZ", "LZ4", "ZSTD")  # Those that its HBase has.
+
     def __init__(self, folder: Path) -> None:
         """Attaches to the cluster in `folder`."""
         self.folder = folder.resolve()

@@ -73,8 +73,10 @@ def _rows(cells: Iterable[Cell]) -> Rows:
 
 
 class Judge:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, hfile_reader: Service | None = None) -> None:
+        """The client of an older HBase leaves HFiles to the `hfile_reader` of the newest."""
         self._call = service.call
+        self._read = (hfile_reader or service).call
 
     def create(
         self, table: str, *families: Family | str, splits: Sequence[Bytes] = (), compactions: bool = True
@@ -96,6 +98,10 @@ class Judge:
 
     def disable(self, table: str) -> None:
         self._call("Judge.disable", table)
+
+    def grant(self, user: str, rights: str, table: str | None = None) -> None:
+        """Gives some of RWCA, on all tables or on one. The servers learn of it a moment later."""
+        self._call("Judge.grant", user, table, rights)
 
     def exists(self, table: str) -> bool:
         return bool(self._call("Judge.exists", table))
@@ -164,15 +170,15 @@ class Judge:
 
     def load(self, table: str, folder: str | Path) -> None:
         """Gives `folder`/FAMILY/* to HBase's own loader. A `str` is on HDFS and a `Path` on local disk."""
-        self._call("HFiles.load", table, folder)
+        self._call("Judge.load", table, folder)
 
     def inspect(self, file: str | Path) -> HFile:
         """Reads an HFile in full, and raises JavaError at any flaw. A `str` is on HDFS and a `Path` on local disk."""
-        return HFile(**self._call("HFiles.inspect", file))
+        return HFile(**self._read("HFiles.inspect", file))
 
     def stored_cells(self, table: str) -> int:
         """How many cells the trailers of the table's HFiles count. Takes no scan."""
-        return int(self._call("HFiles.countCells", table))
+        return int(self._read("HFiles.countCells", [file for files in self.store_files(table) for file in files]))
 
     def hfile_cells(self, file: str | Path) -> list[Cell]:
-        return [Cell(*cell) for cell in self._call("HFiles.cells", file)]
+        return [Cell(*cell) for cell in self._read("HFiles.cells", file)]

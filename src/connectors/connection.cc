@@ -10,6 +10,10 @@ Settings ConnectionSettings(const Settings& properties) {
       "zookeeper.",
       "hbase.client.",
       "hbase.rpc.",
+      "hbase.masters",
+      "hbase.master.port",
+      "hbase.master.kerberos.principal",
+      "hbase.regionserver.kerberos.principal",
       "hbase.security.authentication",
       "fs.defaultFS",
       "fs.trash.",
@@ -23,6 +27,18 @@ Settings ConnectionSettings(const Settings& properties) {
       connection.Set(name, value);
   }
   return connection;
+}
+
+Settings WithConnection(Settings run, const Settings& connection) {
+  // Or the run's own registry would lead to its own cluster.
+  const auto names_servers = [&](std::string_view name) { return connection.Has(name); };
+  constexpr const char* kRegistries[] = {"hbase.zookeeper.quorum", "hbase.client.bootstrap.servers", "hbase.masters"};
+  if (std::ranges::any_of(kRegistries, names_servers)) {
+    run.Erase("hbase.client.registry.impl");
+    for (const char* name : kRegistries) run.Erase(name);
+  }
+  run.Override(connection);
+  return run;
 }
 
 }  // namespace forager::connectors

@@ -100,8 +100,7 @@ std::vector<connectors::files::Claim> Tables::Claims() {
 Tables::Cluster& Tables::ClusterOf(const Table& table) {
   const Settings own = connectors::ConnectionSettings(table.AllProperties());
   if (const auto known = clusters_.find(own.Entries()); known != clusters_.end()) return known->second;
-  Settings all = context_.settings;
-  all.Override(own);
+  Settings all = connectors::WithConnection(context_.settings, own);
   return clusters_.try_emplace(own.Entries(), context_, std::move(all)).first->second;
 }
 

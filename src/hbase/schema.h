@@ -31,6 +31,7 @@ struct Family {
 struct Schema {
   Settings attributes;           // MAX_FILESIZE, DURABILITY
   std::vector<Family> families;  // by name
+  bool hidden = false;           // the table exists, but the user may not see its definition
 
   const Family* FindFamily(std::string_view name) const;
 };

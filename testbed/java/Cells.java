@@ -3,7 +3,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.*;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.zip.CRC32C;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
 import org.apache.hadoop.hbase.*;
 import org.apache.hadoop.hbase.client.*;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -14,13 +15,14 @@ public class Cells {
 
   static List<Object> describe(Cell cell) {
     byte[] column = Bytes.add(CellUtil.cloneFamily(cell), COLON, CellUtil.cloneQualifier(cell));
-    return List.of(CellUtil.cloneRow(cell), column, CellUtil.cloneValue(cell), cell.getTimestamp());
+    return Arrays.asList(CellUtil.cloneRow(cell), column, CellUtil.cloneValue(cell), cell.getTimestamp());
   }
 
-  private static List<Object> describe(Iterable<Result> rows) {
+  private static List<Object> describe(Iterable<Result> rows, int limit) {
     List<Object> cells = new ArrayList<>();
     for (Result row : rows) {
       for (Cell cell : row.rawCells()) cells.add(describe(cell));
+      if (--limit == 0) break;
     }
     return cells;
   }
@@ -49,28 +51,27 @@ public class Cells {
   }
 
   public void delete(String table, List<byte[]> keys) throws IOException {
-    open(table).delete(new ArrayList<>(keys.stream().map(Delete::new).toList()));
+    open(table).delete(keys.stream().map(Delete::new).collect(Collectors.toList()));
   }
 
   public List<Object> scan(String table, byte[] start, byte[] stop, boolean reverse, int versions, int limit)
       throws IOException {
-    Scan scan = new Scan().withStartRow(start).withStopRow(stop).setReversed(reverse).readVersions(versions);
-    if (limit > 0) scan.setLimit(limit);
+    Scan scan = new Scan(start, stop).setReversed(reverse).setMaxVersions(versions);
+    if (limit > 0) scan.setCaching(limit);
     try (ResultScanner rows = open(table).getScanner(scan)) {
-      return describe(rows);
+      return describe(rows, limit);
     }
   }
 
   public List<Object> get(String table, List<byte[]> keys) throws IOException {
-    return describe(List.of(open(table).get(keys.stream().map(Get::new).toList())));
+    return describe(Arrays.asList(open(table).get(keys.stream().map(Get::new).collect(Collectors.toList()))), 0);
   }
 
   /** Rows, cells, and the sum of every cell's CRC. Regions are read in parallel. */
   public List<Long> digest(String table) throws IOException {
     LongAdder rows = new LongAdder(), cells = new LongAdder(), sum = new LongAdder();
-    Regions.locations(table).parallelStream().map(HRegionLocation::getRegion).forEach(region -> {
-      Scan scan = new Scan().withStartRow(region.getStartKey()).withStopRow(region.getEndKey()).setCacheBlocks(false)
-          .setReadType(Scan.ReadType.STREAM);
+    Regions.locations(table).parallelStream().map(HRegionLocation::getRegionInfo).forEach(region -> {
+      Scan scan = new Scan(region.getStartKey(), region.getEndKey()).setCacheBlocks(false);
       try (ResultScanner scanner = open(table).getScanner(scan)) {
         for (Result row : scanner) {
           rows.increment();
@@ -81,11 +82,11 @@ public class Cells {
         throw new UncheckedIOException(e);
       }
     });
-    return List.of(rows.sum(), cells.sum(), sum.sum());
+    return Arrays.asList(rows.sum(), cells.sum(), sum.sum());
   }
 
   private static long checksum(Cell cell) {
-    CRC32C crc = new CRC32C();
+    CRC32 crc = new CRC32();
     crc.update(cell.getRowLength());
     crc.update(cell.getRowArray(), cell.getRowOffset(), cell.getRowLength());
     crc.update(cell.getFamilyArray(), cell.getFamilyOffset(), cell.getFamilyLength());

@@ -6,17 +6,12 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.*;
 import org.apache.hadoop.hbase.fs.HFileSystem;
 import org.apache.hadoop.hbase.io.hfile.*;
-import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.apache.hadoop.hbase.util.*;
 
-/** HBase's own loader and reader of HFiles. */
+/** HBase's own reader of HFiles. */
 public class HFiles {
   private static final int CHECKSUM_TYPE_OFFSET = 24; // In a block's header.
   private static final int LOOK_UPS = 2000; // Each reads a data block and a Bloom chunk from disk.
-
-  public void load(String table, String folder) throws IOException {
-    BulkLoadHFiles.create(Judge.CONF).bulkLoad(TableName.valueOf(table), new Path(folder));
-  }
 
   public List<Object> cells(String file) throws IOException {
     List<Object> cells = new ArrayList<>();
@@ -26,13 +21,11 @@ public class HFiles {
     return cells;
   }
 
-  public long countCells(String table) throws IOException {
+  public long countCells(List<String> files) throws IOException {
     long cells = 0;
-    for (List<String> region : new Regions().storeFiles(table)) {
-      for (String file : region) {
-        try (HFile.Reader reader = open(file)) {
-          cells += reader.getEntries();
-        }
+    for (String file : files) {
+      try (HFile.Reader reader = open(file)) {
+        cells += reader.getEntries();
       }
     }
     return cells;

@@ -7,9 +7,13 @@ import org.apache.hadoop.hbase.client.*;
 import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.regionserver.BloomType;
-import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hbase.security.access.*;
+import org.apache.hadoop.util.Tool;
 
-/** The judge's entry point, its connection, and the calls that define tables. judge.py documents all calls. */
+/**
+ * The judge's entry point, its connection, and the calls that define tables. judge.py documents all calls. This class,
+ * Cells and Regions keep to Java 8 and to the calls that HBase 1.2 and 2.6 share.
+ */
 public class Judge {
   static final Configuration CONF = HBaseConfiguration.create();
   private static final ExecutorService BACKGROUND = Executors.newSingleThreadExecutor();
@@ -24,7 +28,20 @@ public class Judge {
     CONF.setInt("hbase.client.pause", 20);
     CONF.setInt("hbase.client.retries.number", 40);
     CONF.setInt("hbase.client.keyvalue.maxsize", 0);
-    Service.serve(args[0], Judge.class, Cells.class, Regions.class, HFiles.class, Hdfs.class);
+    Service.serve(args[0], present("Judge", "Cells", "Regions", "HFiles", "Hdfs"));
+  }
+
+  /** Those of the classes that this version of HBase has. */
+  static Class<?>[] present(String... names) {
+    List<Class<?>> found = new ArrayList<>();
+    for (String name : names) {
+      try {
+        found.add(Class.forName(name));
+      } catch (ClassNotFoundException absent) {
+        continue;
+      }
+    }
+    return found.toArray(new Class<?>[0]);
   }
 
   /** Connects on first use, since the judge starts before HBase does. */
@@ -40,28 +57,27 @@ public class Judge {
   public void create(String table, List<Family> families, byte[][] splits, boolean compactions) throws IOException {
     TableName name = TableName.valueOf(table);
     createNamespace(name.getNamespaceAsString());
-    var descriptor = TableDescriptorBuilder.newBuilder(name).setCompactionEnabled(compactions);
+    HTableDescriptor descriptor = new HTableDescriptor(name).setCompactionEnabled(compactions);
     for (Family family : families) {
-      descriptor.setColumnFamily(ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(family.name))
+      descriptor.addFamily(new HColumnDescriptor(family.name)
           .setCompressionType(Compression.Algorithm.valueOf(family.compression))
           .setBlocksize(family.block_size)
           .setBloomFilterType(BloomType.valueOf(family.bloom))
           .setMaxVersions(family.versions)
-          .setDataBlockEncoding(DataBlockEncoding.valueOf(family.encoding))
-          .build());
+          .setDataBlockEncoding(DataBlockEncoding.valueOf(family.encoding)));
     }
-    admin().createTable(descriptor.build(), splits);
+    admin().createTable(descriptor, splits);
   }
 
   public void createNamespace(String namespace) throws IOException {
-    if (!List.of(admin().listNamespaces()).contains(namespace)) {
+    if (Arrays.stream(admin().listNamespaceDescriptors()).noneMatch(space -> space.getName().equals(namespace))) {
       admin().createNamespace(NamespaceDescriptor.create(namespace).build());
     }
   }
 
   public List<Family> describe(String table) throws IOException {
     List<Family> families = new ArrayList<>();
-    for (ColumnFamilyDescriptor descriptor : admin().getDescriptor(TableName.valueOf(table)).getColumnFamilies()) {
+    for (HColumnDescriptor descriptor : admin().getTableDescriptor(TableName.valueOf(table)).getColumnFamilies()) {
       Family family = new Family();
       family.name = descriptor.getNameAsString();
       family.compression = descriptor.getCompressionType().name();
@@ -72,6 +88,20 @@ public class Judge {
       families.add(family);
     }
     return families;
+  }
+
+  /** HBase's own loader, which has moved between packages. */
+  public void load(String table, String folder) throws Exception {
+    Class<?> loader = present("org.apache.hadoop.hbase.tool.LoadIncrementalHFiles",
+        "org.apache.hadoop.hbase.mapreduce.LoadIncrementalHFiles")[0];
+    Tool tool = (Tool) loader.getConstructor(Configuration.class).newInstance(CONF);
+    if (tool.run(new String[] {folder, table}) != 0) throw new Service.Failure("The loader loaded nothing");
+  }
+
+  public void grant(String user, String table, String rights) throws Throwable {
+    Permission.Action[] actions = new Permission(rights.getBytes()).getActions();
+    if (table == null) AccessControlClient.grant(hbase(), user, actions);
+    else AccessControlClient.grant(hbase(), TableName.valueOf(table), user, null, null, actions);
   }
 
   public boolean exists(String table) throws IOException {

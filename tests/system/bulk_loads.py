@@ -69,7 +69,8 @@ class Loads:
 
     def check_staging(self):
         assert self.hdfs.names(self.staging) == []
-        assert [name for name in self.hdfs.names("/hbase/staging") if f"__{self.table}__" in name] == []
+        if self.hdfs.exists("/hbase/staging"):  # HBase 1 has none unless it has the coprocessor.
+            assert [name for name in self.hdfs.names("/hbase/staging") if f"__{self.table}__" in name] == []
 
 
 def counts(result):

@@ -23,7 +23,7 @@ def test_regions_that_split_and_move_meanwhile_get_their_rows(loads, cluster, ju
             judge.split(table, key)
         judge.move(table, "001500")
 
-    judge.create(table, Family(compression="ZSTD", block_size=1024), splits=SPLIT_KEYS)
+    judge.create(table, Family(compression=cluster.codecs[-1], block_size=1024), splits=SPLIT_KEYS)
     with Relay(cluster, first_time(is_upload, reshape)) as relay:
         loads.run(loads.script(ROWS), *relay.options)
     assert [len(files) for files in judge.store_files(table)] == [1] * 5
@@ -49,9 +49,11 @@ def test_a_refused_file_leaves_an_exact_account(loads, cluster, judge, table):
     judge.create(table, splits=SPLIT_KEYS)
     with Relay(cluster, spoil) as relay:
         message = loads.fails(loads.script(ROWS), *relay.options)
+    # HBase 1 answers with an exception, which does not tell how far it got.
+    refused = "perhaps loaded" if cluster.version == "1.2" else "not loaded"
     assert message.splitlines()[-3:] == [
         "  loaded: rows '000000' to '000999'",
-        "  not loaded: rows '001000' to '001999'",
+        f"  {refused}: rows '001000' to '001999'",
         "  loaded: rows '002000' to '002999'",
     ]
     assert judge.rows(table) == {key: cells for key, cells in CELLS.items() if not key.startswith(b"001")}
@@ -63,7 +65,9 @@ def test_a_vanished_file_is_not_taken_for_loaded(loads, cluster, judge, table):
     judge.create(table)
     swallow = first_time(is_upload, lambda request: setattr(request, "answer", (201, b"")))
     with Relay(cluster, swallow) as relay:
-        assert "perhaps loaded: rows '000000' to '002999'" in loads.fails(loads.script(ROWS), *relay.options)
+        message = loads.fails(loads.script(ROWS), *relay.options)
+    # For HBase 1 the file's mode is changed first, which shows its loss.
+    assert ("no row was loaded" if cluster.version == "1.2" else "perhaps loaded: rows '000000' to '002999'") in message
 
 
 @pytest.mark.parametrize("fault, value", [("answer", (500, b"")), ("cut_after", 0)])

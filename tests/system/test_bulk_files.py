@@ -7,36 +7,35 @@ from bulk_loads import LOAD, loads_fixture, numbered  # noqa: F401
 
 from testbed.judge import Family
 
-CODECS = ["NONE", "SNAPPY", "GZ", "LZ4", "ZSTD"]
 
-
-def binary_rows():
+def binary_rows(codecs):
     """Keys from 0x00 to the longest of 0xFF, with every length of a hash's tail; some values empty or NULL."""
     rng = random.Random(1)
     keys = {b"\0", b"\0\0", b"\x7f", b"\x80", b"\xff", b"\xff\xff", b"\xff" * 32767}
     keys |= {rng.randbytes(rng.randint(1, 11)) for _ in range(1500)}
-    values = {key: [rng.choice([None, b"", rng.randbytes(40), b"x" * 300]) for _ in CODECS[1:]] for key in sorted(keys)}
-    values[b"\x80"] = [rng.randbytes(400_000) + bytes(400_000)] * len(CODECS[1:])
+    values = {key: [rng.choice([None, b"", rng.randbytes(40), b"x" * 300]) for _ in codecs[1:]] for key in sorted(keys)}
+    values[b"\x80"] = [rng.randbytes(400_000) + bytes(400_000)] * len(codecs[1:])
     rows = [(key, b"always", *others) for key, others in values.items()]
     return rng.sample(rows, len(rows))
 
 
-def test_every_codec_gives_the_cells_of_javas_puts(loads, judge, table, unique):
-    rows = binary_rows()
+def test_every_codec_gives_the_cells_of_javas_puts(loads, cluster, judge, table, unique):
+    codecs = cluster.codecs
+    rows = binary_rows(codecs)
     reference = unique()
-    judge.create(reference, *CODECS)
+    judge.create(reference, *codecs)
     judge.put(
         reference,
         [
             (key, f"{c}:v", value)
             for key, *values in rows
-            for c, value in zip(CODECS, values, strict=True)
+            for c, value in zip(codecs, values, strict=True)
             if value is not None
         ],
     )
-    judge.create(table, *(Family(codec, codec, block_size=2048) for codec in CODECS), splits=[b"\0\0", b"\x80"])
-    columns = ", ".join(f"{name} BINARY" for name in ["k", *(f"c_{codec}" for codec in CODECS)])
-    loads.run(loads.script(rows, columns, ",".join([":key#b", *(f"{codec}:v#b" for codec in CODECS)])))
+    judge.create(table, *(Family(codec, codec, block_size=2048) for codec in codecs), splits=[b"\0\0", b"\x80"])
+    columns = ", ".join(f"{name} BINARY" for name in ["k", *(f"c_{codec}" for codec in codecs)])
+    loads.run(loads.script(rows, columns, ",".join([":key#b", *(f"{codec}:v#b" for codec in codecs)])))
 
     for path in judge.store_files(table)[1]:
         file = judge.inspect(path)
@@ -93,12 +92,14 @@ def test_generated_files_suit_hbases_loader(loads, judge, hdfs, hdfs_dir, table)
     assert judge.rows(table) == cells
 
 
-def test_gets_pass_a_bloom_filter_of_several_chunks(loads, judge, table):
+def test_gets_pass_a_bloom_filter_of_several_chunks(loads, cluster, judge, table):
     rows, cells = numbered(220_000)
     judge.create(table)
     loads.run(loads.script(rows), "--threads", "1")
     keys = [f"{key:06}".encode() for key in (*range(0, 220_000, 997), *range(109_300, 109_310), 219_999)]
     assert judge.get(table, keys) == {key: cells[key] for key in keys}
+    # A server that cannot read a filter only says so in its log, and does without.
+    assert not any("Error reading bloom" in cluster.processes.log(name).read_text() for name in cluster.region_servers)
 
 
 @pytest.mark.parametrize(

@@ -57,10 +57,10 @@ class HBaseConnector : public Connector {
     const RowEncoder check(mapping, {});
     table.storage.serde = kHBaseSerDe;
     table.properties.Set("hbase.table.name", mapping.table.Text());
-    if (const std::optional<hbase::Schema> present = DescribeIfPresent(Cluster(), mapping)) {
+    if (const std::optional<hbase::Schema> present = DescribeIfAllowed(Cluster(), mapping)) {
       Attach(table, mapping.table);
       NoteUnusedSplitKeys(mapping.table, split_keys);
-      NoteUnusedAttributes(mapping.table, declared, *present);
+      if (!present->hidden) NoteUnusedAttributes(mapping.table, declared, *present);
     }
     table.properties.Erase(std::string(kTableIdProperty));
     if (table.OwnsData()) table.properties.Set(std::string(kTableIdProperty), UniqueId());

@@ -17,7 +17,7 @@ class PutSink : public Sink {
         cluster_(cluster),
         mapping_(ParseMapping(table)),
         rate_(context.settings, "forager.hbase.write"),
-        schema_(DescribeIfPresent(cluster, mapping_)),
+        schema_(DescribeIfAllowed(cluster, mapping_)),
         sorter_(mapping_, {.timestamp = hbase::kLatestTimestamp, .max_cell_bytes = MaxCellBytes(context.settings)},
                 request.memory, context) {
     if (!context.settings.GetBool("hive.hbase.wal.enabled", true)) unlogged_.emplace(cluster, mapping_.table);
@@ -62,6 +62,7 @@ class PutSink : public Sink {
     hbase::Putter::Options options;
     if (schema_ && schema_->attributes.Get("DURABILITY") == "FSYNC_WAL")
       options.durability = hbase::Durability::kFsyncWal;
+    if (schema_ && schema_->hidden) options.durability = hbase::Durability::kOfTable;
     if (unlogged_) options.durability = hbase::Durability::kSkipWal;
     options.batch_rows = rate_.BatchRows(options.batch_rows);
     options.batch_bytes =

@@ -26,10 +26,10 @@ struct Scan {
     try {
       return action();
     } catch (const hbase::MissingTable& error) {
-      DescribeIfPresent(cluster, mapping);
+      DescribeIfAllowed(cluster, mapping);
       Fail("{}; check hbase.table.name", error.what());
     } catch (const hbase::RemoteError& error) {
-      if (error.exception == "NoSuchColumnFamilyException") DescribeIfPresent(cluster, mapping);
+      if (error.exception == "NoSuchColumnFamilyException") DescribeIfAllowed(cluster, mapping);
       Fail("cannot scan the HBase table {}: {}", mapping.table.Text(), error.what());
     }
   }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "connectors/hbase/encodings.h"
 #include "hbase/cell.h"
+#include "hbase/client/failures.h"
 #include "types/batch.h"
 #include "types/scalars.h"
 #include "types/vectors.h"
@@ -108,6 +109,15 @@ std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Ma
          mapping.table.space, mapping.table.Text());
   }
   return schema;
+}
+
+std::optional<hbase::Schema> DescribeIfAllowed(hbase::Cluster& cluster, const Mapping& mapping) {
+  try {
+    return DescribeIfPresent(cluster, mapping);
+  } catch (const hbase::RemoteError& error) {
+    if (!error.DeniesRight()) throw;
+    return hbase::Schema{.hidden = true};
+  }
 }
 
 std::vector<std::string> SplitKeysOf(std::span<const hbase::Region> regions) {

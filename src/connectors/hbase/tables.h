@@ -29,6 +29,9 @@ void CheckFamilies(const Mapping& mapping, const hbase::Schema& schema);
 // Nothing if the table is yet to be made. A missing namespace or mapped family is an Error that names it.
 std::optional<hbase::Schema> DescribeIfPresent(hbase::Cluster& cluster, const Mapping& mapping);
 
+// The same, but the schema is hidden if the user may only read or write the table, as HBase then keeps it back.
+std::optional<hbase::Schema> DescribeIfAllowed(hbase::Cluster& cluster, const Mapping& mapping);
+
 // The keys at which all but the first of `regions` start.
 std::vector<std::string> SplitKeysOf(std::span<const hbase::Region> regions);
 

@@ -51,6 +51,8 @@ void RunProcedure(Router& router, std::string_view method, Request request) {
   request.set_nonce(nonces(random));
   wire::Procedure procedure;
   router.AskMaster(method, request, procedure);
+  // HBase 1.2 truncates within the call.
+  if (!procedure.has_id()) return;
 
   wire::ProcedureResult result;
   Retry(router.Links().Patience(), [&] {
@@ -89,7 +91,12 @@ bool Cluster::HasNamespace(const std::string& space) {
   wire::NamespaceRequest request;
   request.set_space(space);
   wire::Empty response;
-  return Unless("NamespaceNotFoundException", [&] { router_->AskMaster("GetNamespaceDescriptor", request, response); });
+  bool found = true;
+  Unless("AccessDeniedException", [&] {
+    found =
+        Unless("NamespaceNotFoundException", [&] { router_->AskMaster("GetNamespaceDescriptor", request, response); });
+  });
+  return found;
 }
 
 void Cluster::Create(const TableName& table, const Schema& schema, std::span<const std::string> split_keys) {
@@ -99,11 +106,16 @@ void Cluster::Create(const TableName& table, const Schema& schema, std::span<con
   for (const Family& family : schema.families) {
     wire::TableSchema::Family& added = *request.mutable_schema()->add_families();
     added.set_name(family.name);
-    FillAttributes(added.mutable_attributes(), family.attributes);
+    // HBase 1 has no default for this.
+    Settings attributes = {{"VERSIONS", "1"}};
+    attributes.Override(family.attributes);
+    FillAttributes(added.mutable_attributes(), attributes);
   }
   for (const std::string& key : split_keys) request.add_split_keys(key);
   const Uninterrupted whole;
   RunProcedure(*router_, "CreateTable", request);
+  // HBase 1 is done before the regions have servers.
+  Regions(table);
 }
 
 void Cluster::Drop(const TableName& table) {
@@ -128,49 +140,6 @@ std::vector<Region> Cluster::Regions(const TableName& table) {
 
 Region Cluster::RegionOf(const TableName& table, std::string_view row) {
   return router_->OnRegion(table, row, [](const Region& region) { return region; });
-}
-
-std::string Cluster::PrepareBulkLoad(const TableName& table) {
-  return router_->OnRegion(table, "", [&](const Region& region) {
-    wire::PrepareBulkLoadRequest request;
-    Fill(request.mutable_table(), table);
-    Fill(request.mutable_region(), region);
-    return Ask<wire::PrepareBulkLoadResponse>(router_->Links(), {region.server}, "PrepareBulkLoad", request).token();
-  });
-}
-
-LoadResult Cluster::BulkLoad(const TableName& table, const Region& region, std::span<const FamilyFile> files,
-                             const std::string& token, bool copy) {
-  using Outcome = LoadResult::Outcome;
-  wire::BulkLoadRequest request;
-  Fill(request.mutable_region(), region);
-  for (const FamilyFile& file : files) Fill(request.add_family_paths(), file.family, file.path);
-  request.set_assign_sequence_id(true);
-  request.set_token(token);
-  request.set_copy(copy);
-  return router_->OnRegion(table, region.keys.start, [&](const Region& current) -> LoadResult {
-    const Endpoint server{current.server};
-    if (current.name != region.name) return {Outcome::kRegionGone, "the region has split or merged"};
-    wire::BulkLoadResponse response;
-    try {
-      // The server flushes the region first, and may copy the files.
-      Call(router_->Links(), server, "BulkLoadHFile", request, {}, router_->Links().Patience()).Finish(response);
-    } catch (const CallFailure& failure) {
-      if (failure.cause != CallFailure::Cause::kUnknown) throw;
-      router_->Doubt(table, current, failure);
-      return {Outcome::kUnknown, failure.what()};
-    }
-    return response.loaded() ? LoadResult{} : LoadResult{Outcome::kRefused, server.Text() + " refused the files"};
-  });
-}
-
-void Cluster::CleanupBulkLoad(const TableName& table, const std::string& token) {
-  router_->OnRegion(table, "", [&](const Region& region) {
-    wire::CleanupBulkLoadRequest request;
-    request.set_token(token);
-    Fill(request.mutable_region(), region);
-    Ask<wire::Empty>(router_->Links(), {region.server}, "CleanupBulkLoad", request);
-  });
 }
 
 }  // namespace forager::hbase

@@ -34,7 +34,7 @@ constexpr auto kPassing = std::to_array<std::pair<std::string_view, Cause>>({
 });
 
 // The failure of a single put comes without the server's mark.
-constexpr auto kLasting = std::to_array<std::string_view>({"AccessDeniedException", "ConstraintException",
+constexpr auto kLasting = std::to_array<std::string_view>({"ConstraintException", "IllegalArgumentException",
                                                            "DoNotRetryIOException", "FailedSanityCheckException",
                                                            "NoSuchColumnFamilyException", "SpaceLimitingException"});
 
@@ -60,6 +60,10 @@ void ThrowRemote(std::string_view server, std::string_view class_name, std::stri
   const std::string message = fmt::format("{} answered {}: {}", server, name, MessageOf(stack_trace));
   for (const auto& [passing, cause] : kPassing) {
     if (passing == name) throw CallFailure(message, cause);
+  }
+  if (name == "AccessDeniedException") {
+    throw RemoteError(message + "; ask for that right, which `grant` in the HBase shell gives, or act as another user",
+                      name);
   }
   if (do_not_retry || std::ranges::count(kLasting, name) != 0) throw RemoteError(message, name);
   throw CallFailure(message, Cause::kUnknown, kPatienceWithOthers);

@@ -31,7 +31,18 @@ class RemoteError : public Error {
  public:
   RemoteError(const std::string& message, std::string_view exception) : Error(message), exception(exception) {}
 
+  bool DeniesRight() const { return exception == "AccessDeniedException"; }
+
+  // Whether the server is too old for the call.
+  bool LacksMethod() const { return std::string_view(what()).find("UnsupportedOperation") != std::string_view::npos; }
+
   std::string exception;  // the class without its package: "TableNotFoundException"
+};
+
+// No connection can be made on the terms of security that the settings give. Another server would be no different.
+class Refusal : public Error {
+ public:
+  using Error::Error;
 };
 
 // hbase:meta does not know the table.

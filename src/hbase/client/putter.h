@@ -15,7 +15,7 @@
 namespace forager::hbase {
 
 // With HBase's numbers.
-enum class Durability { kSkipWal = 1, kSyncWal = 3, kFsyncWal = 4 };
+enum class Durability { kOfTable = 0, kSkipWal = 1, kSyncWal = 3, kFsyncWal = 4 };
 
 // For one thread. Several batches are under way at once and may arrive in any order, so no key may be put twice. Keys
 // should rise, since a batch ends where its region does. A batch that is sent again keeps its timestamps.

@@ -10,14 +10,38 @@ namespace {
 // Large enough to hide a call's cost, and small enough to stay in the processor's cache on both sides.
 constexpr uint64_t kReplyBytes = 2 << 20;
 
-// A bound longer than any key is the same as its first part, with the opposite rule for equality.
-void FillBounds(wire::Scan& scan, const KeyRange& keys) {
+constexpr Duration kBriefly(500);
+
+// Servers refuse a bound that is longer than any row. Gives the first possible row from `bound` on, if there is one.
+std::optional<std::string> FirstRowFrom(std::string bound) {
+  if (bound.size() <= kMaxRowBytes) return bound;
+  bound.resize(kMaxRowBytes);
+  while (bound.ends_with('\xff')) bound.pop_back();
+  if (bound.empty()) return std::nullopt;
+  ++bound.back();
+  return bound;
+}
+
+// HBase 1 includes the start and excludes the stop whatever it is told, unless the two are equal.
+void FillForwardBounds(wire::Scan& scan, const KeyRange& keys) {
+  const std::optional<std::string> start = FirstRowFrom(keys.start);
+  const KeyRange rows{start.value_or(""), FirstRowFrom(keys.end).value_or("")};
+  const bool no_row = !start || rows.IsEmpty();
   // Only a scan from a row to that same row is checked against Bloom filters.
-  const bool one_row = keys.IsOneRow() && !keys.start.empty();
+  const bool one_row = no_row || (keys.IsOneRow() && !keys.start.empty());
+  scan.set_start(one_row ? keys.start.substr(0, kMaxRowBytes) : rows.start);
+  scan.set_stop(one_row ? scan.start() : rows.end);
+  scan.set_include_stop(one_row);
+  if (!no_row) return;
+  scan.mutable_time_range()->set_from(0);
+  scan.mutable_time_range()->set_to(0);
+}
+
+void FillBackwardBounds(wire::Scan& scan, const KeyRange& keys) {
+  scan.set_reversed(true);
   scan.set_start(keys.start.substr(0, kMaxRowBytes));
-  scan.set_include_start(keys.start.size() <= kMaxRowBytes);
-  scan.set_stop((one_row ? keys.start : keys.end).substr(0, kMaxRowBytes));
-  scan.set_include_stop(one_row || keys.end.size() > kMaxRowBytes);
+  scan.set_stop(keys.end.substr(0, kMaxRowBytes));
+  scan.set_include_stop(false);
 }
 
 void FillSpec(wire::Scan& scan, const ScanSpec& spec) {
@@ -38,7 +62,7 @@ void FillSpec(wire::Scan& scan, const ScanSpec& spec) {
 
 wire::ScanRequest NewRequest(uint64_t sequence, std::optional<uint64_t> limit) {
   wire::ScanRequest request;
-  request.set_number_of_rows(INT32_MAX);
+  request.set_number_of_rows(std::min<uint64_t>(limit.value_or(INT32_MAX), INT32_MAX));
   request.set_next_call_seq(sequence);
   request.set_handles_partials(true);
   request.set_handles_heartbeats(true);
@@ -53,15 +77,14 @@ RegionScan::RegionScan(Channels& channels, const Region& region, const KeyRange&
     : channels_(channels), server_{region.server}, limit_(spec.limit) {
   wire::ScanRequest request = NewRequest(sequence_++, limit_);
   Fill(request.mutable_region(), region);
-  FillBounds(*request.mutable_scan(), keys);
   FillSpec(*request.mutable_scan(), spec);
-  request.mutable_scan()->set_reversed(direction == Direction::kBackward);
+  (direction == Direction::kForward ? FillForwardBounds : FillBackwardBounds)(*request.mutable_scan(), keys);
   call_.emplace(channels_, server_, "Scan", request);
 }
 
 RegionScan::~RegionScan() {
   try {
-    if (call_) Close();
+    if (call_) Abandon();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the server drops the scanner when its lease ends
   }
 }
@@ -82,12 +105,21 @@ RegionScan::Status RegionScan::Receive(RowBuffer& rows) {
   rows.EndReply({response.cells_per_result().data(), static_cast<size_t>(response.cells_per_result_size())},
                 unfinished);
 
+  scanner_id_ = response.scanner_id();
+  // The servers that tell this are those that close a scanner unasked.
+  closes_itself_ |= response.has_read_point();
+
   const bool scan_ended = response.has_more_results() && !response.more_results();
   if (scan_ended || !response.more_results_in_region()) {
     rows.EndRow();
+    if (!scan_ended && !closes_itself_) Close();
     return scan_ended ? Status::kScanEnded : Status::kRegionEnded;
   }
-  scanner_id_ = response.scanner_id();
+  if (limit_) *limit_ -= std::min<uint64_t>(*limit_, rows.Rows());
+  if (limit_ == 0) {
+    Close();
+    return Status::kScanEnded;
+  }
   AskForMore();
   return Status::kMore;
 }
@@ -98,16 +130,24 @@ void RegionScan::AskForMore() {
   call_.emplace(channels_, server_, "Scan", request);
 }
 
-void RegionScan::Close() {
-  constexpr Duration kBriefly(500);
+void RegionScan::Abandon() {
   wire::ScanResponse response;
   CellBuffer unwanted;
   call_->Finish(response, &unwanted, kBriefly);
-  if (!response.more_results() || !response.more_results_in_region()) return;
+  scanner_id_ = response.scanner_id();
+  closes_itself_ |= response.has_read_point();
+  if (response.more_results() && (response.more_results_in_region() || !closes_itself_)) Close();
+}
+
+void RegionScan::Close() {
   wire::ScanRequest request;
-  request.set_scanner_id(response.scanner_id());
+  request.set_scanner_id(scanner_id_);
   request.set_close_scanner(true);
-  Call(channels_, server_, "Scan", request, {}, kBriefly).Finish(response);
+  wire::Empty response;
+  try {
+    Call(channels_, server_, "Scan", request, {}, kBriefly).Finish(response);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): as in the destructor
+  }
 }
 
 }  // namespace forager::hbase

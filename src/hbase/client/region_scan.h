@@ -47,16 +47,21 @@ class RegionScan {
   // Takes the next reply, which may hold no whole row. All whole rows of `rows` must have been read.
   Status Receive(RowBuffer& rows);
 
+  // After a reply: whether the server is older than HBase 1.4.
+  bool MetOldServer() const { return !closes_itself_; }
+
  private:
   void AskForMore();
+  void Abandon();
   void Close();
 
   Channels& channels_;
   Endpoint server_;
-  std::optional<uint64_t> limit_;
+  std::optional<uint64_t> limit_;  // what is left of it
   uint64_t scanner_id_ = 0;
   uint64_t sequence_ = 0;
-  std::optional<Call> call_;  // absent once the scan has ended or failed
+  bool closes_itself_ = false;  // at the region's end
+  std::optional<Call> call_;    // absent once the scan has ended or failed
 };
 
 }  // namespace forager::hbase

@@ -1,6 +1,6 @@
 // The rows of hbase:meta for one table, in its order:
 //
-//   table                       table:state       whether it is enabled
+//   table                       table:state       whether it is enabled. HBase 1 keeps that in ZooKeeper
 //   table,start,id.hash.        info:regioninfo   the key range; a parent that has split stays for a while
 //                               info:server       host:port, empty until the region is assigned
 #include "hbase/client/router.h"
@@ -11,16 +11,6 @@ namespace forager::hbase {
 namespace {
 
 using Direction = RegionScan::Direction;
-
-// 0xFF, a u32 count of bytes to skip, and a stored message.
-wire::ServerNode ParseNode(std::string_view data) {
-  ByteReader in(data);
-  if (data.starts_with('\xff')) {
-    in.Take(1);
-    in.Take(in.BigEndian<uint32_t>());
-  }
-  return ParseStored<wire::ServerNode>(in.Rest());
-}
 
 std::optional<Region> LiveRegion(const TableName& table, std::string_view name, std::string_view stored_info,
                                  std::string_view server) {
@@ -50,7 +40,7 @@ struct Router::MetaRows {
     const std::string_view name = rows.ReadRow([&](const Cell& cell) {
       if (cell.family == "table" && cell.qualifier == "state") {
         wire::TableState stored;
-        if (stored.ParseFromString(cell.value)) state = stored.state();
+        if (stored.ParseFromString(cell.value)) disabled = IsDisabled(stored);
       }
       if (cell.family == "info" && cell.qualifier == "regioninfo") info = cell.value;
       if (cell.family == "info" && cell.qualifier == "server") server = cell.value;
@@ -60,7 +50,7 @@ struct Router::MetaRows {
   }
 
   bool exists = false;
-  wire::TableState::State state = wire::TableState::ENABLED;
+  std::optional<bool> disabled;
   std::vector<Region> regions;
 };
 
@@ -92,7 +82,7 @@ std::vector<Region> Router::List(const TableName& table) {
   const std::string name = table.Text();
   MetaRows rows = ReadMeta(table, {name, name + " ,,"}, Direction::kForward);
   if (!rows.exists) throw MissingTable(fmt::format("the HBase table {} does not exist", name));
-  if (rows.state == wire::TableState::DISABLED || rows.state == wire::TableState::DISABLING) {
+  if (rows.disabled ? *rows.disabled : registry_->MarksDisabled(table, channels_.Patience())) {
     Fail("the HBase table {} is disabled; enable it in the HBase shell", name);
   }
   if (!Tile(rows.regions)) {
@@ -128,16 +118,9 @@ io::Address Router::Find(Service service) {
     const std::lock_guard lock(mutex_);
     if (const auto found = found_.find(service); found != found_.end()) return found->second;
   }
-  const char* name = service == Service::kMaster ? "master" : "meta-region-server";
-  const std::string data = zookeeper_.Read(name, channels_.PatienceWith(service));
-  const wire::ServerNode node = WithContext(fmt::format("the znode {}", name), [&] { return ParseNode(data); });
-  constexpr uint32_t kOpen = 3;
-  if (service != Service::kMaster && node.has_meta_state() && node.meta_state() != kOpen) {
-    throw Transient("hbase:meta is not open on any server; check that HBase is running, and the master's log",
-                    channels_.PatienceWith(service));
-  }
+  const io::Address server = registry_->Find(service, channels_.PatienceWith(service));
   const std::lock_guard lock(mutex_);
-  return found_[service] = {node.server().host(), static_cast<uint16_t>(node.server().port())};
+  return found_[service] = server;
 }
 
 void Router::Forget(Service service) {
@@ -156,6 +139,7 @@ Router::MetaRows Router::ReadMeta(const TableName& table, const KeyRange& keys, 
       more = scan.Receive(rows) == RegionScan::Status::kMore;
       while (rows.Rows() != 0) found.Read(table, rows);
     }
+    old_ = scan.MetOldServer();
     return found;
   } catch (const CallFailure& failure) {
     Forget(Service::kClient);

@@ -1,6 +1,7 @@
-// Which server has what: ZooKeeper names the master and the server of hbase:meta, and that table names the rest.
+// Which server has what: the registry names the master and the server of hbase:meta, and that table names the rest.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -8,8 +9,8 @@
 #include <vector>
 
 #include "hbase/client/region_scan.h"
+#include "hbase/client/registry.h"
 #include "hbase/client/rpc.h"
-#include "hbase/client/zookeeper.h"
 #include "hbase/schema.h"
 
 namespace forager::hbase {
@@ -18,9 +19,17 @@ namespace forager::hbase {
 // throws MissingTable, and a disabled one an Error.
 class Router {
  public:
-  explicit Router(const Settings& settings) : zookeeper_(settings), channels_(settings) {}
+  explicit Router(const Settings& settings) : channels_(settings), registry_(Registry::For(settings, channels_)) {}
 
   Channels& Links() { return channels_; }
+
+  Registry& Directory() { return *registry_; }
+
+  // The active master, or for kClient the server of hbase:meta, as last known.
+  io::Address Find(Service service);
+
+  // Whether a look-up has shown HBase 1, whose servers fill their logs if asked what only later ones know.
+  bool HasMetOldServer() const { return old_; }
 
   // The region that holds `row`, as last known.
   Region Locate(const TableName& table, std::string_view row);
@@ -51,13 +60,13 @@ class Router {
  private:
   struct MetaRows;
 
-  io::Address Find(Service service);
   void Forget(Service service);
   MetaRows ReadMeta(const TableName& table, const KeyRange& keys, RegionScan::Direction direction);
   void Remember(const TableName& table, const Region& region);
 
-  ZooKeeper zookeeper_;
   Channels channels_;
+  std::unique_ptr<Registry> registry_;
+  std::atomic<bool> old_ = false;
 
   std::mutex mutex_;                      // guards what follows
   std::map<Service, io::Address> found_;  // the master, and under kClient the server of hbase:meta

@@ -11,8 +11,8 @@
 #include <string>
 
 #include "base/settings.h"
+#include "hbase/client/endpoint.h"
 #include "hbase/client/failures.h"
-#include "io/socket.h"
 
 namespace google::protobuf {
 class MessageLite;
@@ -20,19 +20,9 @@ class MessageLite;
 
 namespace forager::hbase {
 
+class Dialer;
+
 using Message = google::protobuf::MessageLite;
-
-enum class Service { kClient, kAdmin, kMaster };
-
-struct Endpoint {
-  io::Address address;
-  Service service = Service::kClient;
-
-  // "the HBase master host:16000"
-  std::string Text() const;
-
-  auto operator<=>(const Endpoint&) const = default;
-};
 
 // Cell blocks as they arrive. `storage` only grows, so that it is neither allocated nor cleared for each reply.
 struct CellBuffer {
@@ -44,6 +34,7 @@ struct CellBuffer {
 class Channels {
  public:
   explicit Channels(const Settings& settings);
+  ~Channels();
 
   // The deadline of a whole operation, with its retries.
   Duration Patience() const { return patience_; }
@@ -56,22 +47,21 @@ class Channels {
 
   bool HasAnswered(Service service) const { return service == Service::kMaster ? master_ : region_server_; }
   Duration Timeout(Service service) const;
-  std::unique_ptr<io::Socket> Take(const Endpoint& endpoint);
-  std::unique_ptr<io::Socket> Connect(const Endpoint& endpoint);
-  void Return(const Endpoint& endpoint, std::unique_ptr<io::Socket> socket);
+  std::unique_ptr<io::Stream> Take(const Endpoint& endpoint);
+  void Return(const Endpoint& endpoint, std::unique_ptr<io::Stream> stream);
 
   Duration patience_;
   Duration timeout_;
-  std::string user_;
+  std::unique_ptr<const Dialer> dialer_;
   std::atomic<bool> master_ = false;
   std::atomic<bool> region_server_ = false;
 
   std::mutex mutex_;  // guards what follows
-  std::multimap<Endpoint, std::unique_ptr<io::Socket>> idle_;
+  std::multimap<Endpoint, std::unique_ptr<io::Stream>> idle_;
   std::set<std::string> known_hosts_;  // those that have answered
 };
 
-// One request under way. Both steps throw CallFailure or RemoteError.
+// One request under way. Both steps throw CallFailure, RemoteError or Refusal.
 class Call {
  public:
   // Sends the request. The default `timeout` is hbase.rpc.timeout.
@@ -82,12 +72,12 @@ class Call {
   void Finish(Message& response, CellBuffer* cells = nullptr, std::optional<Duration> timeout = {});
 
  private:
-  [[noreturn]] void FailWith(const io::SocketError& error, CallFailure::Cause cause);
+  [[noreturn]] void FailWith(const Error& error, CallFailure::Cause cause);
 
   Channels& channels_;
   Endpoint endpoint_;
   Duration timeout_;
-  std::unique_ptr<io::Socket> socket_;
+  std::unique_ptr<io::Stream> stream_;
 };
 
 template <typename Response>

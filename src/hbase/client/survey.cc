@@ -8,19 +8,46 @@
 namespace forager::hbase {
 namespace {
 
-using Direction = RegionScan::Direction;
+constexpr Duration kBriefly(2000);
 
-wire::RegionLoadResponse AskForLoads(Channels& channels, const TableName& table, const io::Address& server) {
-  constexpr Duration kBriefly(2000);
+using Direction = RegionScan::Direction;
+using Sizes = std::map<std::string, uint64_t>;
+
+void AddSizes(const google::protobuf::RepeatedPtrField<wire::RegionLoad>& loads, Sizes& sizes) {
+  for (const wire::RegionLoad& load : loads) {
+    const uint64_t in_files = std::max(load.uncompressed_megabytes(), load.stored_megabytes());
+    sizes[load.region().name()] = (in_files + load.memstore_megabytes()) << 20;
+  }
+}
+
+// Returns false if no server will tell: they are too old, or the user lacks the right.
+bool AskServerForSizes(Channels& channels, const TableName& table, const io::Address& server, Sizes& sizes) {
   wire::TableRequest request;
   Fill(request.mutable_table(), table);
   wire::RegionLoadResponse response;
   try {
     Call(channels, {server, Service::kAdmin}, "GetRegionLoad", request, {}, kBriefly).Finish(response);
-  } catch (const Error&) {
-    response.Clear();
+  } catch (const Error& error) {
+    return dynamic_cast<const RemoteError*>(&error) == nullptr;
   }
-  return response;
+  AddSizes(response.loads(), sizes);
+  return true;
+}
+
+// The master knows the sizes of all tables, as of some seconds ago.
+Sizes AskMasterForSizes(Router& router) {
+  wire::ClusterStatusRequest request;
+  request.add_parts(wire::ClusterStatusRequest::LIVE_SERVERS);
+  wire::ClusterStatusResponse response;
+  try {
+    const Endpoint master{router.Find(Service::kMaster), Service::kMaster};
+    Call(router.Links(), master, "GetClusterStatus", request, {}, kBriefly).Finish(response);
+  } catch (const Error&) {
+    return {};
+  }
+  Sizes sizes;
+  for (const auto& server : response.status().servers()) AddSizes(server.load().regions(), sizes);
+  return sizes;
 }
 
 std::optional<std::string> FirstKey(Channels& channels, const Region& region, const KeyRange& keys,
@@ -40,15 +67,12 @@ std::optional<std::string> FirstKey(Channels& channels, const Region& region, co
 }  // namespace
 
 std::map<std::string, uint64_t> RegionSizes(Cluster& cluster, const TableName& table, std::span<const Region> regions) {
+  if (cluster.Routes().HasMetOldServer()) return AskMasterForSizes(cluster.Routes());
   std::set<io::Address> servers;
   for (const Region& region : regions) servers.insert(region.server);
-  std::map<std::string, uint64_t> sizes;
+  Sizes sizes;
   for (const io::Address& server : servers) {
-    const wire::RegionLoadResponse response = AskForLoads(cluster.Routes().Links(), table, server);
-    for (const wire::RegionLoadResponse::Load& load : response.loads()) {
-      const uint64_t in_files = std::max(load.uncompressed_megabytes(), load.stored_megabytes());
-      sizes[load.region().name()] = (in_files + load.memstore_megabytes()) << 20;
-    }
+    if (!AskServerForSizes(cluster.Routes().Links(), table, server, sizes)) return AskMasterForSizes(cluster.Routes());
   }
   return sizes;
 }

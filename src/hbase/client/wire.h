@@ -26,6 +26,14 @@ inline void Fill(wire::Pair* message, std::string_view name, std::string_view va
   message->set_value(value);
 }
 
+inline io::Address AddressOf(const wire::ServerName& server) {
+  return {server.host(), static_cast<uint16_t>(server.port())};
+}
+
+inline bool IsDisabled(const wire::TableState& table) {
+  return table.state() == wire::TableState::DISABLED || table.state() == wire::TableState::DISABLING;
+}
+
 // A message that HBase stores in a znode or a cell, after the letters PBUF.
 template <typename Message>
 Message ParseStored(std::string_view bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,20 +11,22 @@
 
 namespace forager::hbase {
 
-// Thread-safe. It holds no session between calls.
+// Thread-safe. Each call has a session of its own, which logs in by Kerberos if ZooKeeper demands it. It throws a
+// Refusal if that does not help, and otherwise an Error that does not name the member.
 class ZooKeeper {
  public:
-  // Throws an Error if the settings name no quorum.
-  explicit ZooKeeper(const Settings& settings);
+  explicit ZooKeeper(Settings settings) : settings_(std::move(settings)) {}
 
-  // The data of one of HBase's znodes, such as "master", from the first member that answers. Throws Transient, with
-  // `patience`, if none does or the znode is absent.
-  std::string Read(std::string_view node, Duration patience);
+  // Nothing if there is no such znode.
+  std::optional<std::string> Data(const io::Address& member, std::string_view path);
+
+  std::vector<std::string> Children(const io::Address& member, std::string_view path);
 
  private:
-  std::vector<io::Address> members_;
-  std::string parent_;
-  std::atomic<size_t> preferred_ = 0;  // the member that answered last
+  std::optional<std::string> Ask(const io::Address& member, int32_t operation, std::string_view path);
+
+  Settings settings_;
+  std::atomic<bool> demands_login_ = false;
 };
 
 }  // namespace forager::hbase

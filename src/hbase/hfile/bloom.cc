@@ -14,6 +14,8 @@ constexpr uint32_t kHashCount = 7;
 
 constexpr uint32_t kVersion = 3;
 constexpr uint32_t kMurmurHashType = 1;
+// Rows compare as bytes. HBase 2 needs no name for that, but HBase 1 would set the filter aside.
+constexpr std::string_view kComparator = "org.apache.hadoop.hbase.KeyValue$RawBytesComparator";
 
 // MurmurHash2, but with the last bytes sign-extended as HBase has them.
 uint32_t MurmurHash(std::string_view bytes, uint32_t seed) {
@@ -77,7 +79,8 @@ void BloomWriter::WriteIndex() {
   AppendBigEndian<uint64_t>(block, keys_);
   AppendBigEndian<uint64_t>(block, std::max(keys_, bytes_ * kChunkKeys / kChunkBytes));
   AppendBigEndian<uint32_t>(block, index_.Count());
-  AppendVInt(block, 0);  // no comparator's name: rows compare as bytes
+  AppendVInt(block, kComparator.size());
+  block += kComparator;
   index_.AppendAsRoot(block);
   blocks_.Write(BlockType::kBloomIndex, block);
 }

@@ -55,9 +55,7 @@ Definition HBaseTable::Finish() && {
 }
 
 Settings HBaseTable::SettingsIn(const Settings& run) const {
-  Settings all = run;
-  all.Override(connectors::ConnectionSettings(table_.properties));
-  return all;
+  return connectors::WithConnection(run, connectors::ConnectionSettings(table_.properties));
 }
 
 bool IsRowKey(const Node& name) { return EqualsIgnoreCase(Trim(name.Text()), "rowkey"); }

@@ -50,6 +50,8 @@ class Relay:
         self.spoil = lambda call: None
         self.calls = []
         self.hang_up = False  # On every call, as if the servers were down.
+        self.host = b"localhost"  # What HBase seems to call its servers: as many bytes.
+        self.parent = b"/hbase"  # Where its znodes seem to be: as many bytes.
         self._lock = threading.Lock()
         self._listeners = []
         self._ports = {port: self._listen(port, self._relay_calls) for port in cluster.ports.region_servers}
@@ -87,7 +89,7 @@ class Relay:
 
     def _relay_zookeeper(self, client, requests, server, replies):
         while True:
-            server.sendall(_read_frame(requests))
+            server.sendall(_read_frame(requests).replace(self.parent + b"/", b"/hbase/"))
             client.sendall(self._disguise(_read_frame(replies), lambda port: b"localhost\x10" + _varint(port)))
 
     def _relay_calls(self, client, requests, server, replies):
@@ -116,4 +118,4 @@ class Relay:
         for real, own in self._ports.items():
             assert len(spell(real)) == len(spell(own))
             reply = reply.replace(spell(real), spell(own))
-        return reply
+        return reply.replace(b"localhost", self.host)

@@ -125,7 +125,10 @@ def test_a_cluster_that_cannot_be_reached_is_named_within_seconds(cluster, ports
             "no HBase under /other",
             "zookeeper.znode.parent (it has /hbase)",
         ],
-        f"{real}; SET hbase.security.authentication=kerberos": ["hbase.security.authentication"],
+        f"{real}; SET hbase.security.authentication=token": ["hbase.security.authentication"],
+        f"{real}; SET hbase.client.registry.impl=my.Own": ["'my.Own'", "RpcConnectionRegistry"],
+        f"{real}; SET hbase.client.registry.impl={HBASE}.client.MasterRegistry": ["SET hbase.masters="],
+        f"hbase.client.bootstrap.servers={closed},{web}": [f"{closed}: connection refused", web, "bootstrap.servers"],
     }
 
     def run(numbered):
@@ -142,6 +145,47 @@ def test_dead_members_of_the_quorum_are_passed_over(forager, cluster, ports, spa
     space.put(("a", "v", "1"))
     quorum = f"SET hbase.zookeeper.quorum={ports[0]}, {ports[2]}, 127.0.0.1:{cluster.ports.zookeeper};"
     assert forager.rows(quorum + space.attach("k STRING, v INT", ":key,@:v") + "SELECT * FROM t") == [["a", "1"]]
+
+
+def test_a_silent_member_of_the_quorum_is_waited_for_only_once(forager, cluster, space):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        quorum = f"SET hbase.zookeeper.quorum=127.0.0.1:{silent.getsockname()[1]},127.0.0.1:{cluster.ports.zookeeper};"
+        forager.run(quorum + space.attach("k STRING, v INT", ":key,@:v") + "SELECT * FROM t;" * 3)
+        silent.setblocking(False)
+        silent.accept()[0].close()
+        with pytest.raises(BlockingIOError):
+            silent.accept()
+
+
+def test_hbase_may_lie_under_another_znode(sql, relay, space):
+    space.put(("a", "v", "1"))
+    script = space.attach("k STRING, v INT", ":key,@:v") + "SELECT * FROM t"
+    relay.parent = b"/a/b/c"
+    assert sql.rows(f"SET zookeeper.znode.parent=/a/b/c/; {script}", *relay.options) == [["a", "1"]]
+
+
+@pytest.mark.parametrize("registry", ["RpcConnectionRegistry", "MasterRegistry"])
+def test_hbases_own_servers_stand_in_for_zookeeper(sql, cluster, judge, ports, table, registry):
+    servers = {
+        "RpcConnectionRegistry": f"hbase.client.bootstrap.servers={ports[0]},localhost:{cluster.ports.region_servers[1]}",
+        "MasterRegistry": f"hbase.masters={ports[0]},localhost",
+    }
+    rows = sql.rows(f"""
+        SET hbase.zookeeper.quorum={ports[0]};
+        SET hbase.client.registry.impl={HBASE}.client.{registry};
+        SET {servers[registry]};
+        {create(table, "k STRING, v INT", hbase__table__splitkey="m")}
+        INSERT INTO {table} VALUES ('a', 1), ('z', 2);
+        SELECT * FROM {table}""")
+    assert rows == [["a", "1"], ["z", "2"]]
+    assert len({region.server for region in judge.regions(table)}) == 2
+
+
+def test_an_advertised_name_that_does_not_resolve_is_named(sql, relay, space):
+    relay.host = b"a.invalid"
+    error = sql.fails(space.attach("k STRING, v INT", ":key,@:v"), *relay.options)
+    assert "a.invalid:" in error
+    assert "HBase advertises that name, so add it to DNS or /etc/hosts" in error
 
 
 def test_region_servers_that_are_down_from_the_start_are_named(sql, relay, space):

@@ -162,7 +162,7 @@ def test_explain_shows_what_is_sent(sql, space, query, lines):
         assert line.replace("@", "f0") in plan
 
 
-def test_the_servers_send_only_what_is_needed(sql, space, relay):
+def test_the_servers_send_only_what_is_needed(sql, cluster, space, relay):
     big = "v" * 2000
     space.put(*((f"{n:04}", name, value, n) for n in range(500) for name, value in (("a", big), ("b", str(n)))))
     sql.run(space.attach("k STRING, a STRING, b INT, ts BIGINT", ":key,@:a,@:b,:timestamp"))
@@ -180,7 +180,7 @@ def test_the_servers_send_only_what_is_needed(sql, space, relay):
         relay.calls.clear()
         assert len(sql.rows(query, *relay.options)) == count
         assert sum(call.reply_size for call in relay.calls) < 100_000, query
-        assert relay.count("Scan") <= 4, query
+        assert relay.count("Scan") <= (8 if cluster.version == "1.2" else 4), query  # There a call closes each scanner.
 
 
 def test_a_large_region_is_read_in_several_pieces(sql, table, tmp_path):

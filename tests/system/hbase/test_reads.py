@@ -102,6 +102,8 @@ def test_keys_may_be_any_bytes_up_to_the_longest(sql, space):
     longest = "z" * 32767
     for condition in (f"k = '{longest}'", f"k IN ('{longest}', '{longest}z', 'y')", f"k > 'y' AND k < '{longest}z'"):
         assert sql.rows(f"SELECT length(k) FROM t WHERE {condition}") == [["32767"]]
+    assert sql.rows(f"SELECT hex(k) FROM t WHERE k > '{longest}'") == [["FF"], ["FF" * 9]]
+    assert sql.rows(f"SELECT hex(k) FROM t WHERE k > '{longest}' AND k < '{longest}z'") == []
 
 
 def test_a_mapping_may_have_thousands_of_columns(sql, judge, table):

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/retry.h"
 #include "base/text.h"
 #include "connectors/hbase/bulk/load_account.h"
 #include "connectors/hbase/tables.h"
+#include "hbase/client/bulk_load.h"
+#include "io/detailed_file_system.h"
 
 namespace forager::connectors {
 namespace {
@@ -22,31 +25,30 @@ constexpr Duration kPatience = std::chrono::minutes(10);
 // A region that is closing refuses files too, with no word of why, so a refusal counts only when it is repeated.
 constexpr int kOffersToOneRegion = 3;
 
-// The server's own staging folder for one load.
-class LoadToken {
- public:
-  explicit LoadToken(const LoadJob& job) : job_(job), token_(job.cluster.PrepareBulkLoad(job.table)) {}
-  LoadToken(const LoadToken&) = delete;
-  LoadToken& operator=(const LoadToken&) = delete;
+// The staging folder's cover still hides them from all who are not told their paths.
+void LetAnyoneMove(std::span<const StagedFile> files, const LoadJob& job) {
+  const auto system = io::DetailedFileSystemFor(job.staging.Path(), job.context.settings);
+  std::set<std::string> paths = {job.staging.Path()};
+  for (const StagedFile& file : files) paths.insert({file.path, io::Parent(file.path)});
+  for (const std::string& path : paths) system->SetPermissions(path, 0777);
+}
 
-  ~LoadToken() {
+class Loader {
+ public:
+  Loader(const LoadJob& job, LoadAccount& account)
+      : job_(job),
+        account_(account),
+        load_(job.cluster, job.table) {}
+  Loader(const Loader&) = delete;
+  Loader& operator=(const Loader&) = delete;
+
+  ~Loader() {
     try {
-      job_.cluster.CleanupBulkLoad(job_.table, token_);
+      load_.CleanUp();
     } catch (const std::exception& error) {
       job_.context.note(fmt::format("HBase's staging folder for this load is left behind: {}", error.what()));
     }
   }
-
-  const std::string& Text() const { return token_; }
-
- private:
-  const LoadJob& job_;
-  std::string token_;
-};
-
-class Loader {
- public:
-  Loader(const LoadJob& job, LoadAccount& account) : job_(job), account_(account), token_(job) {}
 
   // Offers every file that is not yet confirmed. Throws Transient if some still are not.
   void Attempt() {
@@ -76,8 +78,9 @@ class Loader {
   void Offer(const hbase::Region& region, std::span<const StagedFile> files) {
     std::vector<hbase::FamilyFile> offered;
     for (const StagedFile& file : files) offered.push_back({file.family, file.path});
+    if (!load_.ActsAsUser()) LetAnyoneMove(files, job_);
     const State before = account_.Set(files, State::kInDoubt);
-    const hbase::LoadResult result = job_.cluster.BulkLoad(job_.table, region, offered, token_.Text());
+    const hbase::LoadResult result = load_.Offer(region, offered, token_.get());
     if (result.outcome == Outcome::kLoaded) {
       account_.Set(files, State::kLoaded);
       return;
@@ -103,7 +106,8 @@ class Loader {
 
   const LoadJob& job_;
   LoadAccount& account_;
-  LoadToken token_;
+  std::shared_ptr<const io::Token> token_;
+  hbase::BulkLoad load_;
   std::mutex mutex_;
   std::map<std::string, int> failed_offers_;  // by the region's name
   std::string last_reason_;

@@ -1,0 +1,51 @@
+"""The suites of the HBase connector and of bulk loads, once more on each older HBase."""
+
+import pytest
+from hbase.conftest import relay, sql  # noqa: F401
+from hbase.test_definitions import *  # noqa: F403
+from hbase.test_faults import *  # noqa: F403
+from hbase.test_pushdown import *  # noqa: F403
+from hbase.test_reads import *  # noqa: F403
+from hbase.test_writes import *  # noqa: F403
+from test_bulk_faults import *  # noqa: F403
+from test_bulk_files import *  # noqa: F403
+from test_bulk_load import *  # noqa: F403
+
+from testbed.cluster import TESTS, named_folder
+from testbed.old_hbase import HBase12, HBase21
+from tests.system.conftest import hdfs, hdfs_dir, judge, space, spaces  # noqa: F401
+
+# The tests that need what some versions lack.
+LACKS = {
+    "test_zstd_in_the_wrong_framing_is_refused_with_the_cure": ("zstd", {"1.2", "2.1"}),
+    "test_a_failed_create_table_as_select_leaves_no_table": ("zstd", {"1.2", "2.1"}),
+    "test_hbases_own_servers_stand_in_for_zookeeper": ("RPC registry", {"1.2", "2.1"}),
+    "test_a_refusal_by_the_server_ends_the_write": ("limit on a cell's size", {"1.2"}),
+}
+
+
+@pytest.fixture(scope="session", params=[HBase12, HBase21], ids=["1.2", "2.1"])
+def cluster(request):
+    with request.param.attach_or_start(
+        named_folder(f"FORAGER_{request.param.__name__.upper()}_TESTBED"), TESTS
+    ) as running:
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def _skip_what_the_version_lacks(request):
+    feature, versions = LACKS.get(request.node.originalname, ("", ()))
+    if versions and (version := request.getfixturevalue("cluster").version) in versions:
+        pytest.skip(f"HBase {version} has no {feature} here")
+
+
+def test_the_lack_of_a_registry_is_named(sql, cluster, space):  # noqa: F811
+    script = f"SET hbase.zookeeper.quorum=; SET hbase.masters=localhost:{cluster.ports.master};"
+    assert "needs HBase 2.3 or later" in sql.fails(script + space.attach("k STRING, v INT", ":key,@:v"))
+
+
+def test_a_codec_that_the_servers_lack_is_named(sql, judge, table):  # noqa: F811
+    error = sql.fails(create(table, "k STRING, v INT", COMPRESSION="ZSTD"))  # noqa: F405
+    assert "zstd" in error.lower()
+    assert "tried for" not in error
+    assert not judge.exists(table)
