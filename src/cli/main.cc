@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "base/site_files.h"
+#include "cli/doctor/doctor.h"
 #include "cli/options.h"
 #include "cli/process.h"
 #include "cli/report.h"
@@ -17,6 +18,7 @@ ExitCode Main(int argc, const char* const* argv) {
   if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
   const auto& options = std::get<Options>(parsed);
 
+  if (options.doctor) return doctor::Run(options.settings, options.doctor->hbase_tables) ? kSuccess : kFailure;
   if (options.infer) {
     WriteOutput(
         infer::InferDefinition(*options.infer, LoadSiteFiles(SiteFolders::FromEnvironment(), options.settings)));

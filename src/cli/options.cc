@@ -143,6 +143,13 @@ void DeclareInfer(CLI::App& app, Options& options) {
       ->check(CLI::Range(uint64_t{1}, uint64_t{1} << 40));
 }
 
+void DeclareDoctor(CLI::App& app, Options& options) {
+  app.add_subcommand("doctor", "Check the cluster's services, and say what to fix")
+      ->fallthrough()
+      ->add_option("--hbase-table", options.doctor.emplace().hbase_tables, "Check your rights on this table too")
+      ->option_text("NAME");
+}
+
 void DeclareRun(CLI::App& app, Options& options, RawOptions& raw) {
   CLI::App* run = app.add_subcommand("run", "Run a job file of BitSail or DataX")->fallthrough();
   run->footer("Flink's deployment flags, such as --engine and --deployment-mode, are accepted and ignored.");
@@ -236,6 +243,7 @@ void Complete(Options& options, const RawOptions& raw) {
     Fail("--memory needs a size of at least 64MB, such as 2GB, not {}", Quote(raw.memory));
   CheckReportSparesScripts(options);
   if (options.job) CompleteJob(*options.job, raw);
+  if (options.doctor && (options.statements || options.file)) Fail("-e and -f do not go with doctor");
   if ((options.job || options.infer) && (options.statements || options.file))
     Fail("-e and -f do not go with run or infer");
   options.shell = !options.job && !options.infer && !options.statements && !options.file && isatty(STDIN_FILENO) != 0;
@@ -254,6 +262,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
   RawOptions raw;
   Declare(app, options, raw);
   DeclareBeeline(app, raw);
+  DeclareDoctor(app, options);
   DeclareInfer(app, options);
   DeclareRun(app, options, raw);
   app.require_subcommand(0, 1);
@@ -264,6 +273,7 @@ std::variant<Options, ExitCode> ParseOptions(int argc, const char* const* argv) 
       if (app.count(flag) > 0 && app[flag]->results().front().empty()) Fail("the value of {} is empty", flag);
     }
     if (app.count("-e") > 0) options.statements = app["-e"]->results().front();
+    if (!app.got_subcommand("doctor")) options.doctor.reset();
     if (!app.got_subcommand("infer")) options.infer.reset();
     if (!app.got_subcommand("run")) options.job.reset();
     if (AsksForBeeline(app)) options.beeline = CompleteBeeline(raw);

@@ -21,9 +21,15 @@ struct JobOptions {
   Settings defines;                 // -p "-Dname=value"
 };
 
+// forager doctor
+struct DoctorOptions {
+  std::vector<std::string> hbase_tables;
+};
+
 struct Options {
   std::optional<JobOptions> job;
-  std::optional<infer::Request> infer;    // forager infer
+  std::optional<infer::Request> infer;  // forager infer
+  std::optional<DoctorOptions> doctor;
   std::optional<std::string> statements;  // -e
   std::optional<std::string> file;        // -f. With neither, the script is standard input
   bool shell = false;                     // unless that is a terminal
