@@ -84,7 +84,7 @@ Findings CheckStaging(const Settings& settings) {
   const auto stage = [&] {
     const std::string folder = connectors::LoadStagingParent(settings);
     const std::string found = TryWriting(*io::FileSystemFor(folder, settings), folder);
-    return found;
+    return io::FetchDelegationToken(folder, settings) ? found + ", and HDFS gives a delegation token" : found;
   };
   findings.Run("staging", [&] { return WithCure("bulk loads need it (forager.bulk.staging.dir)", stage); });
   return findings;

@@ -38,6 +38,7 @@ class Loader {
   Loader(const LoadJob& job, LoadAccount& account)
       : job_(job),
         account_(account),
+        token_(io::FetchDelegationToken(job.staging.Path(), job.context.settings)),
         load_(job.cluster, job.table) {}
   Loader(const Loader&) = delete;
   Loader& operator=(const Loader&) = delete;
