@@ -150,6 +150,23 @@ void DeclareDoctor(CLI::App& app, Options& options) {
       ->option_text("NAME");
 }
 
+// BitSail's flags, which stand for settings. --hiveconf wins over them.
+void DeclareLogin(CLI::App& run, RawOptions& raw) {
+  const auto set = [&raw](std::string pair) { raw.settings.insert(raw.settings.begin(), std::move(pair)); };
+  CLI::Option* enable = run.add_flag_callback(
+      "--enable-kerberos", [set] { set("hadoop.security.authentication=kerberos"); },
+      "Use Kerberos for HDFS, and heed the next three");
+  for (const auto& [flag, key, text] : {std::tuple("--keytab-path", "keytab", "FILE"),
+                                        {"--principal", "principal", "NAME"},
+                                        {"--krb5-conf-path", "config", "FILE"}}) {
+    const std::string setting = fmt::format("forager.kerberos.{}", key);
+    const auto take = [=](const std::string& value) {
+      if (enable->count() > 0) set(fmt::format("{}={}", setting, value));
+    };
+    run.add_option_function<std::string>(flag, take, "Sets " + setting)->option_text(text);
+  }
+}
+
 void DeclareRun(CLI::App& app, Options& options, RawOptions& raw) {
   CLI::App* run = app.add_subcommand("run", "Run a job file of BitSail or DataX")->fallthrough();
   run->footer("Flink's deployment flags, such as --engine and --deployment-mode, are accepted and ignored.");
@@ -161,13 +178,12 @@ void DeclareRun(CLI::App& app, Options& options, RawOptions& raw) {
       ->option_text("\"-Dname=value ...\"")
       ->allow_extra_args(false);
   run->add_flag("--dry-run", options.dry_run, "Print the job as HiveQL, and write nothing");
-  for (const char* name :
-       {"--engine", "--execution-mode", "--deployment-mode", "--queue", "--priority", "--jm-address", "--job-id",
-        "--from-savepoint", "--keytab-path", "--principal", "--krb5-conf-path", "--jvm", "--jobid", "--loglevel"}) {
+  for (const char* name : {"--engine", "--execution-mode", "--deployment-mode", "--queue", "--priority", "--jm-address",
+                           "--job-id", "--from-savepoint", "--jvm", "--jobid", "--loglevel"}) {
     run->add_option(name)->group("");
   }
   for (const char* name : {"-d,--detach", "--skip-savepoint"}) run->add_flag(name)->group("");
-  run->add_flag_callback("--enable-kerberos", [] { Fail("forager has no Kerberos"); })->group("");
+  DeclareLogin(*run, raw);
 }
 
 // Each -D starts a value, which may hold blanks. What has none is for Flink.

@@ -4,7 +4,7 @@
 
 namespace forager::connectors {
 
-Settings ConnectionSettings(const Settings& properties) {
+Settings ConnectionSettings(const Settings& properties, bool is_private) {
   constexpr std::string_view kPrefixes[] = {
       "hbase.zookeeper.",
       "zookeeper.",
@@ -20,11 +20,13 @@ Settings ConnectionSettings(const Settings& properties) {
       "dfs.",
       "hadoop.security.authentication",
   };
+  constexpr std::string_view kPrivatePrefixes[] = {"forager.kerberos.", "hadoop.rpc.protection", "fs.permissions."};
   Settings connection;
   for (const auto& [name, value] : properties.Entries()) {
     const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
-    if (std::ranges::any_of(kPrefixes, starts) && name.find("password") == std::string::npos)
-      connection.Set(name, value);
+    const bool counts =
+        std::ranges::any_of(kPrefixes, starts) || (is_private && std::ranges::any_of(kPrivatePrefixes, starts));
+    if (counts && name.find("password") == std::string::npos) connection.Set(name, value);
   }
   return connection;
 }

@@ -5,7 +5,8 @@
 namespace forager::connectors {
 
 // Those of a table's properties that say how to reach its HBase or HDFS. For that table they override the run's.
-Settings ConnectionSettings(const Settings& properties);
+// Others may have written a stored table, so only one that `is_private` to the run may say how to log in.
+Settings ConnectionSettings(const Settings& properties, bool is_private = true);
 
 // The run's settings, with those over them.
 Settings WithConnection(Settings run, const Settings& connection);

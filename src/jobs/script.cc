@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "hiveql/printing.h"
 #include "hiveql/script.h"
+#include "jobs/storage/logins.h"
 
 namespace forager::jobs {
 namespace {
@@ -63,6 +64,8 @@ std::string Definition::Statements(const std::string& name) const {
   for (const auto& [key, value] : properties.Entries())
     pairs.push_back(fmt::format("{} = {}", ToLiteral(key), ToLiteral(value)));
   std::string text = fmt::format("CREATE TEMPORARY EXTERNAL TABLE {} (\n  {}\n)\n", name, Join(columns_, ",\n  "));
+  if (properties.Get("forager.kerberos.keytab").starts_with(kHeldFilePrefix))
+    text.insert(0, fmt::format("-- To run this script, put files in place of the paths in {}\n", kHeldFilePrefix));
   if (locations.size() > 1) text += "PARTITIONED BY (`_path` STRING)\n";
   text += storage;
   if (!locations.empty()) text += "\nLOCATION " + ToLiteral(locations[0]);

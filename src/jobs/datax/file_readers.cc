@@ -2,6 +2,7 @@
 #include "hiveql/printing.h"
 #include "jobs/datax/datax.h"
 #include "jobs/storage/files.h"
+#include "jobs/storage/logins.h"
 #include "types/scalars.h"
 #include "types/storage_classes.h"
 
@@ -132,9 +133,8 @@ Source ReadTextFiles(const Node& side, Translation& translation) {
 }
 
 FilePlace HdfsOf(const Node& side, const Translation& translation) {
-  if (side.Boolean("haveKerberos", false)) side["haveKerberos"].Refuse("is true, and forager has no Kerberos");
-  side.Ignore({"kerberosKeytabFilePath", "kerberosPrincipal"});
-  return {translation.settings, side.Find("hadoopConfig"), &side["defaultFS"]};
+  return {translation.settings, side.Find("hadoopConfig"), &side["defaultFS"],
+          DataXLogin(side, "hadoop.security.authentication")};
 }
 
 Source ReadHdfs(const Node& side, Translation& translation) {

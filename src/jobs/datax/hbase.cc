@@ -1,4 +1,5 @@
 #include "jobs/storage/hbase.h"
+#include "jobs/storage/logins.h"
 
 #include "base/text.h"
 #include "hiveql/printing.h"
@@ -114,7 +115,7 @@ std::string Version(const Field& value, Conversions conversions) {
 Source ReadHBase(const Node& side, Translation& translation) {
   side.Ignore({"scanCacheSize", "scanBatchSize"});
   const Conversions& conversions = translation.conversions;
-  HBaseTable table(side["table"], side["hbaseConfig"]);
+  HBaseTable table(side["table"], side["hbaseConfig"], DataXLogin(side, "hbase.security.authentication"));
   const std::string charset = CharsetOf(side);
   Source source{.condition = RangeOf(side.OrEmpty("range"), table.Key())};
   if (side["mode"].Choice({"normal", "multiVersionFixedColumn"}) != "normal") {
@@ -137,7 +138,7 @@ Source ReadHBase(const Node& side, Translation& translation) {
 Target WriteHBase(const Node& side, Record record, Translation& translation) {
   side.Choice("mode", "normal", {"normal"});
   const Conversions& conversions = translation.conversions;
-  HBaseTable table(side["table"], side["hbaseConfig"]);
+  HBaseTable table(side["table"], side["hbaseConfig"], DataXLogin(side, "hbase.security.authentication"));
   const std::string charset = CharsetOf(side);
   std::vector<std::string> values = {RowKey(side["rowkeyColumn"], record, conversions, charset)};
   for (const Node& column : side["column"].Items()) {

@@ -26,11 +26,14 @@ constexpr std::string_view kNoNullText = "\x7FNULL\x7F";
 
 }  // namespace
 
-FilePlace::FilePlace(const Settings& run, const Node* properties, const Node* default_file_system) : settings_(run) {
+FilePlace::FilePlace(const Settings& run, const Node* properties, const Node* default_file_system,
+                     const Settings& login)
+    : settings_(run) {
   for (const Node& property : properties != nullptr ? properties->Object().Members() : std::span<const Node>()) {
     if (!property.Is(Node::Kind::kNull)) own_.Set(property.Key(), property.Text());
   }
   if (default_file_system != nullptr) own_.Set("fs.defaultFS", std::string(Trim(default_file_system->Text())));
+  own_.Override(login);
   own_ = connectors::ConnectionSettings(own_);
   settings_.Override(own_);
 }

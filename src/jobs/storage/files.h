@@ -13,7 +13,7 @@ class FilePlace {
   // On local disk.
   explicit FilePlace(const Settings& run) : settings_(run), local_(true) {}
   // By fs.defaultFS. `properties` is an object of Hadoop's, or null.
-  FilePlace(const Settings& run, const Node* properties, const Node* default_file_system);
+  FilePlace(const Settings& run, const Node* properties, const Node* default_file_system, const Settings& login = {});
 
   // A table over the files and folders that `paths` match, with wildcards. A path that matches none is an Error.
   Definition Find(const Node& where, const std::vector<std::string>& paths) const;

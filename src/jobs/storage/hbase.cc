@@ -8,6 +8,7 @@
 #include "connectors/connection.h"
 #include "hiveql/printing.h"
 #include "io/url.h"
+#include "jobs/storage/logins.h"
 #include "types/storage_classes.h"
 
 namespace forager::jobs {
@@ -17,12 +18,14 @@ std::string BytesLiteral(const std::string& bytes) { return fmt::format("unhex('
 
 }  // namespace
 
-HBaseTable::HBaseTable(const Node& name, const Node& connection)
+HBaseTable::HBaseTable(const Node& name, const Node& connection, const Settings& login)
     : name_(WithContext(name.Path(), [&] { return hbase::TableName::Parse(Trim(name.Text())); })) {
   Settings all;
   for (const Node& property : connection.Object().Members()) {
     if (!property.Is(Node::Kind::kNull) && !property.Is(Node::Kind::kObject)) all.Set(property.Key(), property.Text());
   }
+  all.Override(BitSailLogin(connection.Object()));
+  all.Override(login);
   table_.title = name_.name;
   table_.storage = "STORED BY " + hiveql::ToLiteral(kHBaseHandler);
   table_.properties = connectors::ConnectionSettings(all);

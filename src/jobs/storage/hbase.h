@@ -20,8 +20,8 @@ struct CellName {
 // Builds the definition, column by column.
 class HBaseTable {
  public:
-  // `connection` is an object of the client's properties.
-  HBaseTable(const Node& name, const Node& connection);
+  // `connection` is an object of the client's properties, which may hold BitSail's login. `login` is DataX's.
+  HBaseTable(const Node& name, const Node& connection, const Settings& login = {});
 
   // Each returns the column's name in HiveQL. The key comes first. It and the cells are BINARY.
   const std::string& Key() const { return key_; }
