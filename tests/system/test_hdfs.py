@@ -126,3 +126,61 @@ def test_the_user_is_the_one_in_hadoop_user_name(forager, hdfs, lines_dir):
     message = forager.with_env(HADOOP_USER_NAME="guest").fails(read(lines_dir))
     assert "Permission denied: user=guest" in message
     assert lines_dir in message
+
+
+def test_a_rename_whose_reply_is_lost_in_a_failover_happens_once(forager, cluster, hdfs, lines_dir):
+    """The first NameNode dies with each rename unanswered, and the second is on standby for a while."""
+    refusals = iter(range(6))
+    renamed = set()
+
+    def wake_slowly(request):
+        if request.operation != "RENAME" or next(refusals, None) is not None:
+            request.answer = (403, STANDBY)
+
+    def once_then_standby(request):
+        if request.operation == "RENAME" and request.path in renamed:
+            request.answer = (403, STANDBY)
+        elif request.operation == "RENAME":
+            renamed.add(request.path)
+            request.cut_after = 0
+
+    with Relay(cluster, once_then_standby) as first, Relay(cluster, wake_slowly) as second:
+        forager.run(f"""
+            SET dfs.ha.namenodes.ns=a,b;
+            SET dfs.namenode.http-address.ns.a={first.address};
+            SET dfs.namenode.http-address.ns.b={second.address};
+            {table_at(f"hdfs://ns{lines_dir}")}
+            INSERT OVERWRITE TABLE t SELECT upper(line) FROM t""")
+    assert next(refusals, None) is None
+    (name,) = hdfs.names(lines_dir)
+    assert hdfs.get(f"{lines_dir}/{name}").decode().splitlines() == [line.upper() for line in LINES]
+
+
+def test_an_old_namenode_lists_all_at_once(forager, cluster, lines_dir):
+    unknown = json.dumps({"RemoteException": {"exception": "IllegalArgumentException", "message": "op"}}).encode()
+
+    def refuse(request):
+        if request.operation == "LISTSTATUS_BATCH":
+            request.answer = (400, unknown)
+
+    with Relay(cluster, refuse) as relay:
+        assert lines_of(forager.run(read(lines_dir), *relay.watch_options)) == LINES
+
+
+def test_a_host_that_does_not_resolve(forager, hdfs_dir):
+    host = "x" * 70  # Too long a label, so the resolver asks nobody.
+    message = forager.fails(f"SET dfs.namenode.http-address={host}:1; {read(hdfs_dir)}")
+    assert f"{host}:1: the host name does not resolve; add it to DNS or /etc/hosts" in message
+
+
+@pytest.mark.parametrize("protocol, umask", [("native", "027"), ("webhdfs", "u=rwx,g=rwx,o=")])
+def test_files_get_the_owner_and_permissions_that_hives_do(forager, hive, hdfs, hdfs_dir, unique, protocol, umask):
+    def written_by(run, name):
+        run(f"""SET fs.permissions.umask-mode={umask}; SET forager.hdfs.protocol={protocol};
+            SET fs.hdfs.impl.disable.cache=true; -- Or Hive would keep the umask with which it started.
+            CREATE EXTERNAL TABLE {name} (s STRING) PARTITIONED BY (p INT) LOCATION '{hdfs.url(hdfs_dir)}/{name}';
+            INSERT INTO {name} PARTITION (p=1) VALUES ('x')""")
+        (file,) = hdfs.files(f"{hdfs_dir}/{name}")
+        return [hdfs.access(path) for path in (f"{hdfs_dir}/{name}/p=1", file)]
+
+    assert written_by(forager.run, unique()) == written_by(hive.run, unique())

@@ -68,6 +68,7 @@ class HttpExchange::Transfer {
     if (!request_.authorities.empty()) SetTls();
     if (!request_.authorization.empty()) AddHeader(("Authorization: " + request_.authorization).c_str());
     Set(CURLOPT_PROXY, "");
+    Set(CURLOPT_FRESH_CONNECT, request_.needs_new_connection ? 1L : 0L);
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_QUICK_EXIT, 1L);  // do not wait for a name look-up that hangs
     Set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(kConnectTimeout.count()));

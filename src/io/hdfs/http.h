@@ -27,6 +27,8 @@ struct HttpRequest {
   std::chrono::seconds timeout{};  // the longest silence
   std::string authorities;         // for HTTPS: the file of those that may vouch for the server
   std::string authorization;       // the header's value, unless it is empty
+  // Otherwise, if a kept connection breaks, libcurl sends the request again and does not tell.
+  bool needs_new_connection = false;
   // If set, gives the body piece by piece, and returns 0 at its end. It may block, and must not throw.
   std::function<size_t(std::span<char> buffer)> body;
   // Called while the server is slow to answer, and may throw. A prompt exchange is never interrupted, so that one that

@@ -179,7 +179,8 @@ std::unique_ptr<HttpExchange> NameNode::Begin(const WebAddress& address, const C
                       .url = fmt::format("{}://{}/webhdfs/v1{}?op={}", site_.Scheme(), address.server,
                                          EscapeForUrl(SplitLocation(call.path).path), call.operation),
                       .timeout = timeout_,
-                      .authorities = site_.authorities};
+                      .authorities = site_.authorities,
+                      .needs_new_connection = call.may_have_run != nullptr};
   if (site_.security.credentials == nullptr || !token.empty()) {
     request.url += token.empty() ? "&user.name=" + Escape(UserName()) : "&delegation=" + Escape(token);
     return std::make_unique<HttpExchange>(std::move(request));

@@ -117,14 +117,17 @@ DigestMd5::Login EncryptionLogin(NativeClient& client) {
 wire::HandshakeMessage Exchange(Stream& stream, std::string bytes, wire::HandshakeMessage message, Duration timeout) {
   message.set_status(0);
   AppendDelimited(bytes, message);
-  stream.Send(bytes, {}, timeout);
-  wire::HandshakeMessage reply;
-  if (!ReceiveDelimited(stream, reply, kLargestHandshake, timeout) || !reply.has_payload()) {
-    throw SocketError(
-        "it refuses the handshake; check that dfs.data.transfer.protection and dfs.encrypt.data.transfer are as on the "
-        "cluster");
+  std::string reason = "it refuses";
+  try {
+    stream.Send(bytes, {}, timeout);
+    wire::HandshakeMessage reply;
+    if (ReceiveDelimited(stream, reply, kLargestHandshake, timeout) && reply.has_payload()) return reply;
+  } catch (const SocketError& error) {
+    reason = error.what();
   }
-  return reply;
+  throw SocketError(
+      fmt::format("the handshake failed ({}); check that dfs.data.transfer.protection and {} are as on the cluster",
+                  reason, kEncryptTransfers));
 }
 
 // AES is always offered. A DataNode takes it if dfs.encrypt.data.transfer.cipher.suites is set there.
