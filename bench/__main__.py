@@ -14,7 +14,19 @@ from bench.timing import BenchError
 from testbed import install
 from testbed.cluster import BENCH, attach_or_start
 
-SUITES = ("startup", "bulk", "hbase", "warehouse", "nightly", "formats", "functions", "mongodb", "jobs", "scaling")
+SUITES = (
+    "startup",
+    "bulk",
+    "hbase",
+    "warehouse",
+    "nightly",
+    "formats",
+    "functions",
+    "mongodb",
+    "jobs",
+    "kerberos",
+    "scaling",
+)
 _FEWEST_ROWS = 10_000
 
 

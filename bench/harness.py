@@ -25,6 +25,7 @@ _SAMPLED_LINES = 20_000
 class Bench:
     def __init__(self, cluster: Cluster, folder: Path, rows: int) -> None:
         self.rows = rows
+        self.profile = cluster.profile
         self.folder = folder
         self.judge = cluster.judge
         self.hdfs = cluster.hdfs

@@ -59,7 +59,7 @@ class Timer:
 
     def _server_cpu(self) -> float:
         ticks, pids = 0, list(self._other_servers)
-        for name in ("namenode", "datanode", "zookeeper", "master", *self._cluster.region_servers):
+        for name in self._cluster.servers:
             if (pid := self._cluster.processes.pid(name)) is None:
                 raise BenchError(f"The {name} has died: see {self._cluster.processes.log(name)}")
             pids.append(pid)

@@ -46,6 +46,7 @@ BENCH = Profile(region_servers=1, scanner_lease_seconds=60, full_speed=True)
 class Cluster:
     version = "2.6"  # Of its HBase.
     codecs: tuple[str, ...] = ("NONE", "SNAPPY", "GZ", "LZ4", "ZSTD")  # Those that its HBase has.
+    namenodes: tuple[str, ...] = ("namenode",)
 
     def __init__(self, folder: Path) -> None:
         """Attaches to the cluster in `folder`."""
@@ -108,6 +109,11 @@ class Cluster:
     def env(self) -> dict[str, str]:
         """The variables that point a client at this cluster."""
         return {"HBASE_CONF_DIR": str(self.conf), "HADOOP_CONF_DIR": str(self.conf)}
+
+    @property
+    def servers(self) -> list[str]:
+        """The names of their processes."""
+        return [*self.namenodes, "datanode", "zookeeper", "master", *self.region_servers]
 
     @property
     def root_url(self) -> str:
