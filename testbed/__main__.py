@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from testbed import install, kerberos, mongodb, secured
+from testbed import httpfs, install, kerberos, mongodb, secured
 from testbed.cluster import BENCH, TESTS, Cluster, named_folder
 from testbed.hive import HiveError
 from testbed.jvm import HBASE, HIVE, MONGO_HIVE
@@ -49,6 +49,7 @@ def _install() -> None:
         install.jdk(stack.jdk)
         stack.jars()
     mongodb.program("mongod")
+    install.jars("httpfs", httpfs.JARS)
     kerberos.program("sbin/krb5kdc")
 
 

@@ -58,6 +58,9 @@ class Hdfs:
     def access(self, path: str) -> Access:
         return Access(**self._service.call("Hdfs.access", path))
 
+    def add_acl(self, path: str, entries: str) -> None:
+        self._service.call("Hdfs.addAcl", path, entries)
+
     def is_active(self, namenode: str) -> bool:
         """Of a member of the name service."""
         return bool(self._service.call("Hdfs.isActive", namenode))

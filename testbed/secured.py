@@ -2,8 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +25,8 @@ class SecuredCluster(Cluster):
 
     `env` holds one of alice. She and bob own their folders in /user. With no region servers there is no HBase.
     """
+
+    namenodes = NAMENODES
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
@@ -53,14 +55,23 @@ class SecuredCluster(Cluster):
 
     def fail_over(self, *, kill: bool = False) -> None:
         """Makes the other NameNode the active one. One that is killed then comes back, on standby."""
+        with self.failing_over(kill=kill):
+            pass
+
+    @contextmanager
+    def failing_over(self, *, kill: bool) -> Iterator[None]:
+        """The same, with no active NameNode during the context."""
         old = self.active_namenode()
         if kill:
             self.processes.stop([old])
         else:
             self.hdfs.set_active(old, False)
-        self.hdfs.set_active(next(name for name in NAMENODES if name != old), True)
-        if kill:
-            self._start_namenodes(old)
+        try:
+            yield
+        finally:
+            self.hdfs.set_active(next(name for name in NAMENODES if name != old), True)
+            if kill:
+                self._start_namenodes(old)
 
     def restart_hbase(self, settings: Overrides) -> None:
         """With `settings` over the usual ones in hbase-site.xml, for servers and clients. Tables stay.
@@ -93,6 +104,9 @@ class SecuredCluster(Cluster):
             self.realm.log_in(name, self._cache(name))
         self.certificates.create()
         super()._prepare()
+        if not self.profile.full_speed:
+            with (self.conf / "log4j.properties").open("a") as file:
+                file.write("log4j.logger.org.apache.hadoop.hdfs.server.namenode.FSNamesystem.audit=INFO\n")
         sites.write_site(self.conf, "core", self._core_settings())
         self._write_hdfs_site({})
         self._write_hbase_site({})

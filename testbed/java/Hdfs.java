@@ -2,6 +2,7 @@ import java.io.*;
 import java.util.*;
 import org.apache.hadoop.fs.*;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.ha.HAServiceProtocol;
 import org.apache.hadoop.hdfs.DFSClient;
@@ -75,6 +76,10 @@ public class Hdfs {
   public Access access(String path) throws IOException {
     FileStatus file = hdfs.getFileStatus(new Path(path));
     return new Access(file.getOwner(), file.getGroup(), file.getPermission().toShort());
+  }
+
+  public void addAcl(String path, String entries) throws IOException {
+    hdfs.modifyAclEntries(new Path(path), AclEntry.parseAclSpec(entries, true));
   }
 
   public boolean isActive(String namenode) throws IOException {

@@ -172,7 +172,7 @@ def test_plain_paths_follow_the_default_file_system(forager, cluster, hdfs, hdfs
         ("dfs -test a", "exactly one of"),
         ("dfs -chmod 999 a", "'999' is no mode"),
         ("dfs -ls 'a", "never closed"),
-        ("dfs -ls s3://bucket/a", "only hdfs: and file:"),
+        ("dfs -ls s3://bucket/a", "swebhdfs: and file:"),
         ("dfs -rm -r ''", "a path is empty"),
         ("dfs -rm -r data/${day}", "the variable '${day}' is not set"),
     ],

@@ -167,14 +167,20 @@ def test_an_old_namenode_lists_all_at_once(forager, cluster, lines_dir):
         assert lines_of(forager.run(read(lines_dir), *relay.watch_options)) == LINES
 
 
-def test_a_host_that_does_not_resolve(forager, hdfs_dir):
-    host = "x" * 70  # Too long a label, so the resolver asks nobody.
-    message = forager.fails(f"SET dfs.namenode.http-address={host}:1; {read(hdfs_dir)}")
-    assert f"{host}:1: the host name does not resolve; add it to DNS or /etc/hosts" in message
+def test_a_host_that_does_not_resolve(forager, cluster, lines_dir):
+    address = "x" * 70 + ":1"  # Too long a label, so the resolver asks nobody.
+    sentence = f"{address}: the host name does not resolve; add it to DNS or /etc/hosts"
+    assert sentence in forager.fails(f"SET dfs.namenode.http-address={address}; {read(lines_dir)}")
+    with Relay(cluster) as relay:
+        relay.address = address  # To which it redirects.
+        assert f"the DataNode {sentence}" in forager.fails(f"DROP TABLE IF EXISTS t; {read(lines_dir)}", *relay.options)
 
 
+@pytest.mark.parametrize("has_acl", [False, True])
 @pytest.mark.parametrize("protocol, umask", [("native", "027"), ("webhdfs", "u=rwx,g=rwx,o=")])
-def test_files_get_the_owner_and_permissions_that_hives_do(forager, hive, hdfs, hdfs_dir, unique, protocol, umask):
+def test_files_get_the_owner_and_permissions_that_hives_do(
+    forager, hive, hdfs, hdfs_dir, unique, protocol, umask, has_acl
+):
     def written_by(run, name):
         run(f"""SET fs.permissions.umask-mode={umask}; SET forager.hdfs.protocol={protocol};
             SET fs.hdfs.impl.disable.cache=true; -- Or Hive would keep the umask with which it started.
@@ -183,4 +189,6 @@ def test_files_get_the_owner_and_permissions_that_hives_do(forager, hive, hdfs, 
         (file,) = hdfs.files(f"{hdfs_dir}/{name}")
         return [hdfs.access(path) for path in (f"{hdfs_dir}/{name}/p=1", file)]
 
+    if has_acl:
+        hdfs.add_acl(hdfs_dir, "default:user:guest:rwx,default:other::r-x")
     assert written_by(forager.run, unique()) == written_by(hive.run, unique())
