@@ -14,6 +14,8 @@ _LIBRARIES = (*(f"org.apache.hadoop:hadoop-{part}:3.3.6" for part in _HADOOP), "
 
 _JUDGE_SOURCES = [SOURCES / f"{name}.java" for name in ("Judge", "Service", "Cells", "Regions")]
 _OF_HBASE = ("HMaster", "HRegionServer")
+# Reordering a log's blocks, in the recovery from a crash, calls a method that Hadoop 3.3 has changed.
+_SETTINGS = ("-Dhbase.regionserver.hostname=localhost", "-Dhbase.filesystem.reorder.blocks=false")
 
 
 class OldCluster(Cluster):
@@ -32,7 +34,7 @@ class OldCluster(Cluster):
         if not main.endswith(_OF_HBASE):
             return super()._command(main, heap, *arguments)
         command = self.stack.command(main, folders=[self.conf], flags=self._flags(heap))
-        return [*command, "-Dhbase.regionserver.hostname=localhost", *arguments]
+        return [*command, *_SETTINGS, *arguments]
 
 
 class HBase12(OldCluster):

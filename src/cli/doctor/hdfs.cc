@@ -2,8 +2,8 @@
 #include "cli/doctor/checks.h"
 #include "connectors/hbase/bulk/staging.h"
 #include "io/file_system.h"
-#include "io/hdfs/addresses.h"
 #include "io/hdfs/delegation_token.h"
+#include "io/hdfs/web_site.h"
 
 namespace forager::cli::doctor {
 namespace {
@@ -56,11 +56,11 @@ std::string WithCure(std::string_view cure, const Findings::Check& check) {
 Findings CheckHdfs(const Settings& settings) {
   Findings findings;
   const std::string root = io::Resolve("/", settings);
-  if (!root.starts_with("hdfs:")) {
+  if (root.starts_with("file:")) {
     findings.Add(Verdict::kSkipped, "HDFS", "fs.defaultFS names none; HADOOP_CONF_DIR is the folder of core-site.xml");
     return findings;
   }
-  const std::vector<io::WebAddress> addresses = io::FindWebAddresses(io::SplitLocation(root).authority, settings);
+  const std::vector<io::WebAddress> addresses = io::WebSite::Of(root, settings).addresses;
   if (!findings.RunEach("NameNode", addresses.size(), true, [&](size_t i) { return Reach(addresses[i]); }))
     return findings;
 
