@@ -44,6 +44,12 @@ def test_the_lack_of_a_registry_is_named(sql, cluster, space):  # noqa: F811
     assert "needs HBase 2.3 or later" in sql.fails(script + space.attach("k STRING, v INT", ":key,@:v"))
 
 
+def test_a_server_without_kerberos_is_refused_where_that_is_asked_for(sql, secured_cluster, space):  # noqa: F811
+    ticket = {name: value for name, value in secured_cluster.env.items() if name.startswith("KRB5")}
+    script = "SET hbase.security.authentication=kerberos; SET hbase.master.kerberos.principal=hbase/_HOST;"
+    assert "it runs without Kerberos" in sql.with_env(**ticket).fails(script + space.attach("k INT, v INT", ":key,@:v"))
+
+
 def test_a_codec_that_the_servers_lack_is_named(sql, judge, table):  # noqa: F811
     error = sql.fails(create(table, "k STRING, v INT", COMPRESSION="ZSTD"))  # noqa: F405
     assert "zstd" in error.lower()

@@ -166,8 +166,9 @@ def test_hbase_may_lie_under_another_znode(sql, relay, space):
 
 @pytest.mark.parametrize("registry", ["RpcConnectionRegistry", "MasterRegistry"])
 def test_hbases_own_servers_stand_in_for_zookeeper(sql, cluster, judge, ports, table, registry):
+    region_server = f"localhost:{cluster.ports.region_servers[1]}"
     servers = {
-        "RpcConnectionRegistry": f"hbase.client.bootstrap.servers={ports[0]},localhost:{cluster.ports.region_servers[1]}",
+        "RpcConnectionRegistry": f"hbase.client.bootstrap.servers={ports[0]},{region_server}",
         "MasterRegistry": f"hbase.masters={ports[0]},localhost",
     }
     rows = sql.rows(f"""
@@ -179,6 +180,13 @@ def test_hbases_own_servers_stand_in_for_zookeeper(sql, cluster, judge, ports, t
         SELECT * FROM {table}""")
     assert rows == [["a", "1"], ["z", "2"]]
     assert len({region.server for region in judge.regions(table)}) == 2
+
+
+def test_a_tables_own_quorum_wins_over_the_runs_registry(sql, ports, space):
+    space.put(("a", "v", "1"))
+    registry = f"SET hbase.client.registry.impl={HBASE}.client.MasterRegistry; SET hbase.masters={ports[0]};"
+    statement = space.attach("k STRING, v INT", ":key,@:v", hbase__zookeeper__quorum="localhost")
+    assert sql.rows(registry + statement + "SELECT * FROM t") == [["a", "1"]]
 
 
 def test_an_advertised_name_that_does_not_resolve_is_named(sql, relay, space):
