@@ -13,10 +13,19 @@ from tests.system.conftest import (  # noqa: F401
     metastore,
     metastore_hive,
     module_forager,
-    pytest_collection_modifyitems,
     table,
     unique,
 )
+
+
+def pytest_collection_modifyitems(items):
+    """Each older HBase starts once, for all its tests. On every cluster the disruptive ones run last."""
+
+    def place(item):
+        kind = item.callspec.params.get("cluster") if hasattr(item, "callspec") else None
+        return kind.version if kind else "", item.get_closest_marker("disruptive") is not None
+
+    items.sort(key=place)
 
 
 @pytest.fixture(scope="session")

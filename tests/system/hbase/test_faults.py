@@ -80,6 +80,7 @@ def test_a_server_that_stays_busy_ends_the_write_at_its_deadline(sql, relay, spa
 def test_scans_and_puts_outlive_a_crash_of_all_region_servers(sql, cluster, judge, relay, table, job):
     fill, query = job
     for method, script, expected in (("Multi", fill, []), ("Scan", query, EXPECTED)):
+        relay.calls.clear()
         restart = threading.Thread(target=cluster.restart_region_servers, kwargs={"kill": True})
         relay.spoil = at(method, {3: lambda restart=restart: restart.start() or time.sleep(0.5)})
         assert sql.rows(script, *relay.options) == expected
