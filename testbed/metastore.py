@@ -10,14 +10,24 @@ from xml.etree import ElementTree
 from testbed import install
 from testbed.cluster import Cluster
 from testbed.hive import LOG_SETTINGS, Hive
-from testbed.jvm import HIVE, QUICK, SOURCES, Stack
+from testbed.jvm import HIVE, MONGO_HIVE, QUICK, SOURCES, Stack
 from testbed.processes import Processes, listening
 from testbed.sites import free_ports, write_site
+
+_CLIENT_SETTINGS = ("hive.metastore.sasl.enabled", "hive.metastore.kerberos.principal", "hive.metastore.use.SSL")
 
 TRANSACTIONS = {
     "hive.support.concurrency": "true",
     "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
 }
+
+
+def _hive_2(version: str) -> Stack:
+    jars = (f"org.apache.hive:hive-metastore:{version}", f"org.apache.hive:hive-exec:{version}!")
+    return Stack(f"metastore-{version}", 8, ("org.apache.hadoop:hadoop-client:2.7.2", *jars))
+
+
+OLD_STACKS = {"1.2": MONGO_HIVE, "2.1": _hive_2("2.1.1"), "2.3": _hive_2("2.3.9")}
 
 
 @dataclass(frozen=True)
@@ -99,7 +109,8 @@ def _configure(home: Path, settings: Mapping[str, object]) -> None:
     }
     write_site(home / "server", "hive", {**defaults, **settings})
     (home / "server/log4j2.properties").write_text(LOG_SETTINGS)
-    write_site(home / "client", "hive", {"hive.metastore.uris": f"thrift://localhost:{port}"})
+    shared = {name: value for name, value in settings.items() if name in _CLIENT_SETTINGS}
+    write_site(home / "client", "hive", {"hive.metastore.uris": f"thrift://localhost:{port}", **shared})
 
 
 def _command(home: Path, server: Server) -> list[str]:

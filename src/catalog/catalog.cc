@@ -4,6 +4,19 @@
 
 namespace forager::catalog {
 
+std::vector<std::string> Catalog::OnlyViews(const std::string& database, std::vector<std::string> names) {
+  std::erase_if(names, [&](const std::string& name) { return !FindTable(database, name).value_or(Table()).view; });
+  return names;
+}
+
+void Catalog::ReplacePartitions(const Table& table, std::span<const Partition> partitions) {
+  const auto replace = [&] {
+    RemovePartitions(table, partitions);
+    AddPartitions(table, partitions);
+  };
+  table.temporary ? replace() : Atomically(replace);
+}
+
 void Catalog::RequireDatabase(const std::string& name) {
   if (!FindDatabase(name)) Fail("database {} does not exist", name);
 }

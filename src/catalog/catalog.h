@@ -15,6 +15,13 @@ namespace forager::catalog {
 // Always exists, and cannot be removed.
 constexpr std::string_view kDefaultDatabase = "default";
 
+// Table properties that stand for what a Metastore keeps in fields of its own.
+constexpr std::string_view kExternalProperty = "EXTERNAL";
+constexpr const char* kOwnerProperty = "forager.owner";
+constexpr const char* kCreationTimeProperty = "forager.create.time";
+
+class SharedCatalog;
+
 struct Database {
   std::string name;
   std::string location;  // empty if it has none of its own
@@ -50,7 +57,8 @@ class Catalog {
  public:
   virtual ~Catalog() = default;
 
-  // Makes all the changes of `action` as one. Other processes' changes wait meanwhile.
+  // Makes all the changes of `action` as one. Other processes' changes wait meanwhile. A shared catalog cannot, and
+  // just runs it.
   virtual void Atomically(const std::function<void()>& action) = 0;
 
   virtual std::optional<Database> FindDatabase(const std::string& name) = 0;
@@ -62,6 +70,7 @@ class Catalog {
 
   virtual std::optional<Table> FindTable(const std::string& database, const std::string& name) = 0;
   virtual std::vector<std::string> ListTables(const std::string& database) = 0;
+  virtual std::vector<std::string> OnlyViews(const std::string& database, std::vector<std::string> names);
   virtual void AddTable(const Table& table) = 0;
   // Gives the table of that name a new definition. Its partitions stay.
   virtual void ReplaceTable(const Table& table) = 0;
@@ -70,14 +79,25 @@ class Catalog {
 
   // Ordered by the bytes of their values, column by column.
   virtual std::vector<Partition> ListPartitions(const Table& table) = 0;
+  // The same in two steps, between which most can be left out: the first gives perhaps only their values, and the
+  // second the rest, of those that still exist.
+  virtual std::vector<Partition> NamePartitions(const Table& table) { return ListPartitions(table); }
+  virtual std::vector<Partition> CompletePartitions(const Table& /*table*/, std::vector<Partition> named) {
+    return named;
+  }
   // Those that exist are left as they are.
   virtual void AddPartitions(const Table& table, std::span<const Partition> partitions) = 0;
+  // Gives them another storage.
+  virtual void ReplacePartitions(const Table& table, std::span<const Partition> partitions);
   // Goes by their values alone, and passes over those that do not exist.
   virtual void RemovePartitions(const Table& table, std::span<const Partition> partitions) = 0;
 
   // The one move whose folder may have been renamed, while the definitions above do not show it yet.
   virtual std::optional<Move> PendingMove() = 0;
   virtual void SetPendingMove(const std::optional<Move>& move) = 0;
+
+  // Null unless other programs use this catalog too.
+  virtual SharedCatalog* Shared() { return nullptr; }
 
  protected:
   void RequireDatabase(const std::string& name);

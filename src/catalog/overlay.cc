@@ -75,6 +75,14 @@ class Overlay final : public Catalog {
     return changed->second ? changed->second->ListPartitions() : std::vector<Partition>();
   }
 
+  std::vector<Partition> NamePartitions(const Table& table) override {
+    return IsChanged(table) ? ListPartitions(table) : stored_->NamePartitions(table);
+  }
+
+  std::vector<Partition> CompletePartitions(const Table& table, std::vector<Partition> named) override {
+    return IsChanged(table) ? std::move(named) : stored_->CompletePartitions(table, std::move(named));
+  }
+
   void AddPartitions(const Table& table, std::span<const Partition> partitions) override {
     Own(table)->AddPartitions(partitions);
   }
@@ -90,7 +98,12 @@ class Overlay final : public Catalog {
     move_ = move;
   }
 
+  // Its changes are real, so a dry run must not make them.
+  SharedCatalog* Shared() override { return stored_->Shared(); }
+
  private:
+  bool IsChanged(const Table& table) { return tables_[table.database].contains(table.name); }
+
   // Copies a stored table at its first change. The result is not empty.
   std::optional<TableInMemory>& Own(const Table& table) {
     const std::optional<Table> present = FindTable(table.database, table.name);

@@ -37,6 +37,11 @@ class TemporaryTables : public Catalog {
     return {names.begin(), names.end()};
   }
 
+  std::vector<std::string> OnlyViews(const std::string& database, std::vector<std::string> names) override {
+    std::erase_if(names, [&](const std::string& name) { return entries_[database].contains(name); });
+    return stored_->OnlyViews(database, std::move(names));
+  }
+
   void AddTable(const Table& table) override {
     if (!table.temporary) return stored_->AddTable(table);
     if (!entries_[table.database].emplace(table.name, TableInMemory{table}).second)
@@ -57,6 +62,18 @@ class TemporaryTables : public Catalog {
     return table.temporary ? EntryOf(table).ListPartitions() : stored_->ListPartitions(table);
   }
 
+  std::vector<Partition> NamePartitions(const Table& table) override {
+    return table.temporary ? ListPartitions(table) : stored_->NamePartitions(table);
+  }
+
+  std::vector<Partition> CompletePartitions(const Table& table, std::vector<Partition> named) override {
+    return table.temporary ? std::move(named) : stored_->CompletePartitions(table, std::move(named));
+  }
+
+  void ReplacePartitions(const Table& table, std::span<const Partition> partitions) override {
+    table.temporary ? Catalog::ReplacePartitions(table, partitions) : stored_->ReplacePartitions(table, partitions);
+  }
+
   void AddPartitions(const Table& table, std::span<const Partition> partitions) override {
     table.temporary ? EntryOf(table).AddPartitions(partitions) : stored_->AddPartitions(table, partitions);
   }
@@ -67,6 +84,8 @@ class TemporaryTables : public Catalog {
 
   std::optional<Move> PendingMove() override { return stored_->PendingMove(); }
   void SetPendingMove(const std::optional<Move>& move) override { stored_->SetPendingMove(move); }
+
+  SharedCatalog* Shared() override { return stored_->Shared(); }
 
  private:
   TableInMemory& EntryOf(const Table& table) { return entries_[table.database].at(table.name); }

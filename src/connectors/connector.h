@@ -90,7 +90,7 @@ class Sink {
   virtual void Commit(std::span<const Manifest> manifests) = 0;
 };
 
-// Records partitions in the catalog. Repeating a call does no harm.
+// Tells the catalog of a commit, and of the partitions, if any, that it wrote. Repeating a call does no harm.
 using AddPartitions = std::function<void(std::span<const Partition>)>;
 
 struct WriteRequest {
@@ -102,6 +102,8 @@ struct WriteRequest {
 
   std::vector<std::string> static_partition;  // the values that the statement fixes, of the leading partition columns
   std::vector<Partition> partitions;          // those in the catalog that have these values
+  // Gives the storage of one of those that has only its values. It is not thread-safe.
+  std::function<Partition(const Partition&)> complete_partition;
   AddPartitions add_partitions;
 };
 

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "catalog/metastore/metastore.h"
 #include "catalog/overlay.h"
 #include "catalog/temporary.h"
 #include "engine/environment.h"
@@ -45,8 +46,11 @@ class SharedConsole : public Console {
   std::mutex mutex_;
 };
 
-std::unique_ptr<catalog::Catalog> OpenCatalog(const SessionOptions& options) {
-  std::unique_ptr<catalog::Catalog> stored = catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse));
+std::unique_ptr<catalog::Catalog> OpenCatalog(const SessionOptions& options, Console& console) {
+  std::unique_ptr<catalog::Catalog> stored =
+      catalog::metastore::IsConfigured(options.settings)
+          ? catalog::metastore::Open(options.settings, [&console](const std::string& text) { console.Note(text); })
+          : catalog::OpenEmbeddedCatalog(Tables::CatalogFolder(options.warehouse));
   return catalog::WithTemporaryTables(options.dry_run ? catalog::WithChangesInMemory(std::move(stored))
                                                       : std::move(stored));
 }
@@ -85,7 +89,7 @@ struct Session::State {
 
   SessionOptions options;
   SharedConsole console;
-  std::unique_ptr<catalog::Catalog> catalog = OpenCatalog(options);
+  std::map<std::string, std::unique_ptr<catalog::Catalog>> catalogs;  // by hive.metastore.uris, which SET may change
   SpillFolder scratch{SpillParent(options.settings)};
   std::string database = std::string(catalog::kDefaultDatabase);
   hiveql::Macros macros;
@@ -103,7 +107,7 @@ void Session::Run(const hiveql::Statement& statement, Outcome& outcome) {
   SpillFolder spill(SpillParent(options.settings));
   const Context context = {options.settings, options.threads, spill,
                            [this](const std::string& message) { state_->console.Note(message); }};
-  Tables tables(*state_->catalog, state_->database, options.warehouse, context,
+  Tables tables(Catalog(), state_->database, options.warehouse, context,
                 options.dry_run ? &state_->rehearsal : nullptr);
   const Environment environment = {context,         options.memory, tables,         state_->scratch,
                                    state_->console, outcome,        state_->macros, options.dry_run};
@@ -118,6 +122,11 @@ void Session::ExpectUnknownFiles() {
 
 Settings& Session::CurrentSettings() { return state_->options.settings; }
 const std::string& Session::CurrentDatabase() const { return state_->database; }
-catalog::Catalog& Session::Catalog() { return *state_->catalog; }
+
+catalog::Catalog& Session::Catalog() {
+  std::unique_ptr<catalog::Catalog>& chosen = state_->catalogs[catalog::metastore::ConfiguredUris(CurrentSettings())];
+  if (!chosen) chosen = OpenCatalog(state_->options, state_->console);
+  return *chosen;
+}
 
 }  // namespace forager::engine

@@ -1,10 +1,13 @@
 #include "engine/tables.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "connectors/connection.h"
 #include "connectors/counter.h"
 #include "connectors/files/connector.h"
 #include "connectors/files/partitions.h"
+#include "connectors/files/transactional/committed.h"
 #include "connectors/hbase/connector.h"
 #include "connectors/mongodb/connector.h"
 #include "connectors/rehearsal/connectors.h"
@@ -14,14 +17,19 @@
 namespace forager::engine {
 namespace {
 
+connectors::files::Claim ClaimOf(const catalog::Place& place) {
+  if (place.table.empty()) return {place.location, "the folder of database " + place.database};
+  const std::string name = Table{.database = place.database, .name = place.table}.DisplayName();
+  const std::string part = place.partition.empty() ? "the data" : "partition " + place.partition_name;
+  return {place.location, fmt::format("{} of table {}", part, name), name, place.partition, place.owns_data};
+}
+
 void AddClaims(const Table& table, std::span<const Partition> partitions,
                std::vector<connectors::files::Claim>& claims) {
-  const std::string name = table.DisplayName();
-  claims.push_back({table.storage.location, "the data of table " + name, name, {}, table.OwnsData()});
+  claims.push_back(ClaimOf({table.storage.location, table.database, table.name, {}, "", table.OwnsData()}));
   for (const auto& [values, storage] : partitions) {
-    const std::string owner =
-        fmt::format("partition {} of table {}", connectors::files::PartitionName(table, values), name);
-    claims.push_back({storage.location, owner, name, values, table.OwnsData()});
+    claims.push_back(ClaimOf(
+        {storage.location, table.database, table.name, values, PartitionName(table, values), table.OwnsData()}));
   }
 }
 
@@ -48,7 +56,13 @@ catalog::Database Tables::Database(const std::string& name) {
 }
 
 std::optional<Table> Tables::Find(const hiveql::TableName& name) {
-  return catalog_.FindTable(name.database.empty() ? current_database_ : name.database, name.name);
+  std::optional<Table> table = catalog_.FindTable(name.database.empty() ? current_database_ : name.database, name.name);
+  if (table && !table->view && table->handler.empty()) found_.push_back(*table);
+  return table;
+}
+
+catalog::SharedCatalog* Tables::SharedFor(const Table& table) {
+  return table.temporary || table.name.empty() || rehearsal_ ? nullptr : catalog_.Shared();
 }
 
 Table Tables::Get(const hiveql::TableName& name) {
@@ -60,8 +74,19 @@ Table Tables::Get(const hiveql::TableName& name) {
 
 Table Tables::Open(const hiveql::TableName& name) {
   Table table = Get(name);
+  if (name.database.empty()) bare_names_.push_back(name.position);
   if (!table.view) ConnectorFor(table).Recover(table, PartitionAdder(table));
   return opened_.emplace_back(std::move(table));
+}
+
+Table Tables::OpenToRead(const hiveql::TableName& name) {
+  Table table = Open(name);
+  if (table.temporary || catalog_.Shared() == nullptr || !table.properties.GetBool("transactional", false))
+    return table;
+  if (!snapshot_) snapshot_ = catalog_.Shared()->TakeSnapshot();
+  table.properties.Set(std::string(connectors::files::transactional::kWriteIdsProperty),
+                       snapshot_->ValidWriteIds(table));
+  return table;
 }
 
 std::string Tables::Warehouse() const {
@@ -82,12 +107,36 @@ std::string Tables::DefaultLocation(const Table& table) {
   return io::Child(FolderOf(Database(table.database)), connectors::files::EscapeName(table.name));
 }
 
-std::vector<connectors::files::Claim> Tables::Claims() {
+connectors::files::ListClaims Tables::Claims() {
+  if (catalog_.Shared() == nullptr) return {[this](const std::string&) { return AllClaims(); }};
+  return {[this](const std::string& folder) { return ClaimsNear(folder); }, /*is_remote=*/true};
+}
+
+std::vector<connectors::files::Claim> Tables::ClaimsNear(const std::string& folder) {
+  std::vector<connectors::files::Claim> claims = {
+      {io::ResolveLocal(CatalogFolder(warehouse_)), "the catalog's folder"}};
+  std::vector<Table> stored;
+  for (const Table& table : found_) {
+    AddClaims(table, {}, claims);
+    if (!table.temporary) stored.push_back(table);
+  }
+  std::map<std::string, std::vector<std::string>> rehearsed;  // the tables that a dry run has left, by database
+  for (const catalog::Place& place : catalog_.Shared()->PlacesNear(folder, stored)) {
+    if (rehearsal_ && !place.table.empty()) {
+      if (!rehearsed.contains(place.database)) rehearsed[place.database] = catalog_.ListTables(place.database);
+      if (!std::ranges::binary_search(rehearsed[place.database], place.table)) continue;
+    }
+    claims.push_back(ClaimOf(place));
+  }
+  return claims;
+}
+
+std::vector<connectors::files::Claim> Tables::AllClaims() {
   std::vector<connectors::files::Claim> claims = {{io::ResolveLocal(CatalogFolder(warehouse_)), "the catalog's folder"},
                                                   {Warehouse(), "the warehouse"}};
   for (const std::string& database : catalog_.ListDatabases()) {
     if (const auto found = catalog_.FindDatabase(database); found && !found->location.empty()) {
-      claims.push_back({found->location, "the folder of database " + database});
+      claims.push_back(ClaimOf({found->location, database}));
     }
     for (const std::string& name : catalog_.ListTables(database)) {
       const std::optional<Table> table = catalog_.FindTable(database, name);
@@ -111,7 +160,7 @@ void Tables::RequireHandler(const std::string& handler) {
 
 std::unique_ptr<connectors::Connector> Tables::MakeConnector(const std::string& handler, const Context& context) {
   if (handler.empty()) {
-    const auto claims = [this] { return Claims(); };
+    const connectors::files::ListClaims claims = Claims();
     auto files = connectors::MakeFilesConnector(context, claims);
     return rehearsal_ ? connectors::RehearseFiles(std::move(files), context, *rehearsal_, claims) : std::move(files);
   }
@@ -136,7 +185,10 @@ connectors::Connector& Tables::ConnectorFor(const Table& table) {
 }
 
 connectors::AddPartitions Tables::PartitionAdder(const Table& table) {
-  return [this, table](std::span<const Partition> partitions) { catalog_.AddPartitions(table, partitions); };
+  return [this, table](std::span<const Partition> partitions) {
+    if (catalog::SharedCatalog* shared = SharedFor(table)) shared->AfterWrite(table, partitions);
+    if (!partitions.empty()) catalog_.AddPartitions(table, partitions);
+  };
 }
 
 }  // namespace forager::engine

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "catalog/catalog.h"
+#include "catalog/shared.h"
 #include "connectors/connector.h"
 #include "connectors/files/disposal.h"
 #include "connectors/rehearsal/rehearsal.h"
@@ -24,6 +25,9 @@ class Tables {
 
   catalog::Catalog& Catalog() { return catalog_; }
 
+  // Null for a temporary table or a bare folder, in a dry run, and with forager's own catalog.
+  catalog::SharedCatalog* SharedFor(const Table& table);
+
   // Null unless this is a dry run. Whatever changes storage other than through a connector must ask.
   connectors::Rehearsal* Rehearsal() const { return rehearsal_; }
 
@@ -39,6 +43,12 @@ class Tables {
   // For a statement that uses the table's rows: also completes an interrupted commit.
   Table Open(const hiveql::TableName& name);
 
+  // For a scan: a transactional table also gets its valid write ids, as of one moment for the whole statement.
+  Table OpenToRead(const hiveql::TableName& name);
+
+  // Where the names stand that Open() was given without a database.
+  const std::vector<hiveql::Position>& BareNames() const { return bare_names_; }
+
   // The tables and views that Open() has given.
   const std::vector<Table>& Opened() const { return opened_; }
 
@@ -48,8 +58,9 @@ class Tables {
   // Where a managed table of files lies, unless its statement says otherwise.
   std::string DefaultLocation(const Table& table);
 
-  // Every place that the catalog gives to someone, and its own.
-  std::vector<connectors::files::Claim> Claims();
+  // Every place that the catalog gives to someone, and its own. Of a shared catalog only those near the folder in
+  // question, or near a table that Find() has given.
+  connectors::files::ListClaims Claims();
 
   // The statement's context, with the connection settings that the table has of its own.
   const Context& ContextFor(const Table& table) { return ClusterOf(table).context; }
@@ -71,6 +82,8 @@ class Tables {
   };
 
   std::string Warehouse() const;
+  std::vector<connectors::files::Claim> AllClaims();
+  std::vector<connectors::files::Claim> ClaimsNear(const std::string& folder);
   Cluster& ClusterOf(const Table& table);
   std::unique_ptr<connectors::Connector> MakeConnector(const std::string& handler, const Context& context);
 
@@ -80,6 +93,9 @@ class Tables {
   const Context& context_;
   connectors::Rehearsal* rehearsal_;
   std::vector<Table> opened_;
+  std::vector<hiveql::Position> bare_names_;
+  std::vector<Table> found_;  // tables of files
+  std::unique_ptr<catalog::Snapshot> snapshot_;
   std::map<Settings::Map, Cluster> clusters_;  // by those settings
 };
 

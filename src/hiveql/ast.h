@@ -191,6 +191,7 @@ struct AlterTable {
   PartitionSpec partition;
   Position position = 0;  // of the action
   Action action;
+  bool cascade = false;
 };
 
 struct CreateDatabase {

@@ -26,13 +26,8 @@ DropPartitions ParseDropPartitions(Parser& in, const TableName& table) {
   return drop;
 }
 
-// Partitions have no columns of their own, so a change always reaches them.
-void SkipCascade(Parser& in) { in.AcceptAny({"cascade", "restrict"}); }
-
 alter::AddColumns ParseAddColumns(Parser& in, bool replace) {
-  alter::AddColumns add{.replace = replace, .columns = ParseColumns(in)};
-  SkipCascade(in);
-  return add;
+  return {.replace = replace, .columns = ParseColumns(in)};
 }
 
 alter::ChangeColumn ParseChangeColumn(Parser& in) {
@@ -42,7 +37,6 @@ alter::ChangeColumn ParseChangeColumn(Parser& in) {
   change.keeps_comment = !has_comment;
   change.first = in.Accept("first");
   if (!change.first && in.Accept("after")) change.after = ParseColumnName(in);
-  SkipCascade(in);
   return change;
 }
 
@@ -173,6 +167,9 @@ Statement::Body ParseAlterTable(Parser& in) {
   if (in.At("partition (")) alter.partition = ParsePartition(in);
   alter.position = in.Here();
   alter.action = ParseAction(in, alter.partition);
+  if (std::holds_alternative<alter::AddColumns>(alter.action) ||
+      std::holds_alternative<alter::ChangeColumn>(alter.action))
+    alter.cascade = !in.Accept("restrict") && in.Accept("cascade");
   return alter;
 }
 

@@ -101,16 +101,15 @@ void Socket::Send(std::string_view head, std::string_view body, Duration timeout
 }
 
 void Socket::Receive(std::span<char> buffer, Duration timeout) {
-  while (!buffer.empty()) {
+  while (!buffer.empty()) buffer = buffer.subspan(ReceiveSome(buffer, timeout));
+}
+
+size_t Socket::ReceiveSome(std::span<char> buffer, Duration timeout) {
+  for (;; Await(POLLIN, timeout)) {
     const ssize_t received = recv(descriptor_.number, buffer.data(), buffer.size(), 0);
     if (received == 0) throw SocketError("it closed the connection");
-    if (received > 0) {
-      buffer = buffer.subspan(received);
-    } else if (MustWait()) {
-      Await(POLLIN, timeout);
-    } else {
-      FailWithCode(errno);
-    }
+    if (received > 0) return received;
+    if (!MustWait()) FailWithCode(errno);
   }
 }
 

@@ -57,6 +57,12 @@ class Stream {
   // Fills `buffer`.
   virtual void Receive(std::span<char> buffer, Duration timeout) = 0;
 
+  // Waits for at least one byte, and returns how many came.
+  virtual size_t ReceiveSome(std::span<char> buffer, Duration timeout) {
+    Receive(buffer.first(1), timeout);
+    return 1;
+  }
+
   // Whether Receive() would find bytes, or the end of the connection, without waiting.
   virtual bool IsReadable() const = 0;
 };
@@ -67,6 +73,7 @@ class Socket final : public Stream {
 
   void Send(std::string_view head, std::string_view body, Duration timeout) override;
   void Receive(std::span<char> buffer, Duration timeout) override;
+  size_t ReceiveSome(std::span<char> buffer, Duration timeout) override;
   bool IsReadable() const override;
 
  private:

@@ -12,6 +12,8 @@ import org.apache.thrift.transport.*;
 public class Metastore {
   private static final String THRIFT_3 = "org.apache.hadoop.hive.metastore.security.TUGIContainingTransport$Factory";
   private static final String THRIFT_1 = "org.apache.hadoop.hive.thrift.TUGIContainingTransport$Factory";
+  private static final String MODELS = "TableColumnStatistics PartitionColumnStatistics DBPrivilege TablePrivilege"
+      + " TableColumnPrivilege PartitionPrivilege PartitionColumnPrivilege Function Constraint CreationMetadata";
 
   public static void main(String[] args) throws Exception {
     HiveConf conf = new HiveConf(Metastore.class);
@@ -22,6 +24,7 @@ public class Metastore {
   static IHMSHandler handler(HiveConf conf) throws Exception {
     boolean transactions = conf.getBoolean("hive.support.concurrency", false);
     if (transactions) TxnDbUtil.class.getMethod("prepDb", Configuration.class).invoke(null, conf);
+    makeTables(conf);
     IHMSHandler handler = RetryingHMSHandler.getProxy(conf, new HiveMetaStore.HMSHandler("testbed", conf, false), false);
     if (transactions) {
       start("startCompactorWorkers", conf);
@@ -33,6 +36,20 @@ public class Metastore {
   static void serve(HiveConf conf, TProcessor processor, TTransportFactory transports) throws Exception {
     TThreadPoolServer.Args args = new TThreadPoolServer.Args(listen(conf));
     new TThreadPoolServer(args.processor(processor).transportFactory(transports)).serve();
+  }
+
+  /** Made on first use, they would be too late for the Metastore's own SQL, and in MySQL wait for its transaction. */
+  private static void makeTables(HiveConf conf) {
+    ObjectStore store = new ObjectStore();
+    store.setConf(conf);
+    for (String model : MODELS.split(" ")) {
+      try {
+        Class<?> type = Class.forName("org.apache.hadoop.hive.metastore.model.M" + model);
+        store.getPersistenceManager().newQuery(type).execute();
+      } catch (ClassNotFoundException inOtherVersions) {
+        continue;
+      }
+    }
   }
 
   private static TServerSocket listen(HiveConf conf) throws Exception {

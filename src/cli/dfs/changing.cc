@@ -28,7 +28,7 @@ void ForEachNamed(Call& call, const std::function<void(const Item&)>& step) {
 // An empty variable turns /data/${day} into /data/, and /${dir}/* into /*. So nothing goes unless all may.
 void CheckRemovable(std::span<const Item> items, const CommandContext& context) {
   const std::string folder = io::ResolveLocal(context.catalog_folder);
-  files::Guard guard([&] {
+  files::Guard guard({[&](const std::string&) {
     std::vector<files::Claim> claims = {{folder, "the catalog's folder"}};
     const auto disk = io::FileSystemFor(folder, context.settings);
     if (!disk->Status(folder)) return claims;
@@ -36,7 +36,7 @@ void CheckRemovable(std::span<const Item> items, const CommandContext& context) 
       if (!entry.is_folder && files::IsHidden(io::BaseName(entry.path))) claims.push_back({entry.path, "the catalog"});
     }
     return claims;
-  });
+  }});
   for (const Item& item : items) {
     if (item.IsFolder() || files::IsLocal(item.Path())) guard.Check(item.Path(), context.settings);
   }

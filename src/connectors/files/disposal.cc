@@ -46,21 +46,34 @@ std::vector<std::string> Outermost(const std::set<std::string>& folders) {
 
 }  // namespace
 
-void Guard::Load() {
-  if (!list_claims_) return;
-  for (const Claim& claim : list_claims_()) {
+// For many folders the list is the quicker way.
+bool Guard::CanHoldNoClaim(const std::string& folder, const Settings& settings) {
+  constexpr size_t kMostLooks = 50;
+  if (!list_claims_.is_remote || !list_claims_.list || ++looks_ > kMostLooks) return false;
+  const auto files = io::FileSystemFor(folder, settings);
+  const std::optional<io::FileStatus> status = files->Status(folder);
+  if (!status || !status->is_folder) return true;
+  return std::ranges::none_of(files->List(folder), [](const io::FileStatus& entry) {
+    return entry.is_folder && !IsHidden(io::BaseName(entry.path));
+  });
+}
+
+void Guard::Load(const std::string& folder) {
+  if (!list_claims_.list) return;
+  for (const Claim& claim : list_claims_.list(folder)) {
     const std::string real = RealPath(claim.location);
     claims_.emplace(real, claim);
     if (real != claim.location) claims_.emplace(claim.location, claim);
   }
-  list_claims_ = nullptr;
+  list_claims_.list = nullptr;
 }
 
 const Claim* Guard::Check(const std::string& folder, const Settings& settings,
                           const std::function<bool(const Claim&)>& leaving) {
   const std::string real = RealPath(folder);
   CheckWellKnownFolders(folder, real, settings);
-  Load();
+  if (!leaving && CanHoldNoClaim(folder, settings)) return nullptr;
+  Load(folder);
   const auto stays = [&](const Claim& claim) { return !leaving || !leaving(claim); };
   const Claim* sharer = nullptr;
   for (auto [entry, end] = claims_.equal_range(real); entry != end; ++entry) {
@@ -124,10 +137,14 @@ std::vector<std::string> FoldersToDrop(const Context& context, Guard& guard, con
 }
 
 void DropFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions,
-                 bool whole_table, bool purge) {
+                 bool whole_table, bool purge, const std::function<void()>& first) {
   const std::vector<std::string> folders = FoldersToDrop(context, guard, table, partitions, whole_table);
   const bool to_trash = !purge && UsesTrash(table, context.settings);
-  ParallelFor(folders.size(), kParallelRequests, [&](size_t i) { Discard(folders[i], to_trash, context.settings); });
+  const auto discard = [&] {
+    ParallelFor(folders.size(), kParallelRequests, [&](size_t i) { Discard(folders[i], to_trash, context.settings); });
+  };
+  if (first) first();
+  first ? WithContext("the definition is dropped, but data is left", discard) : discard();
   if (whole_table) return;
   std::set<std::string> parents;
   for (const std::string& folder : folders) parents.insert(io::Parent(folder));

@@ -22,7 +22,12 @@ struct Claim {
   bool owns_data = false;              // as Table::OwnsData()
 };
 
-using ListClaims = std::function<std::vector<Claim>()>;
+struct ListClaims {
+  // `folder` is the first of those that are to go.
+  std::function<std::vector<Claim>(const std::string& folder)> list;
+  // The list is slow to make, and has only folders. So it is not made to clear a folder that holds just files.
+  bool is_remote = false;
+};
 
 // Keeps a statement that deletes a folder's contents from taking more than it names. For one thread at a time.
 class Guard {
@@ -36,9 +41,11 @@ class Guard {
                      const std::function<bool(const Claim&)>& leaving = {});
 
  private:
-  void Load();
+  void Load(const std::string& folder);
+  bool CanHoldNoClaim(const std::string& folder, const Settings& settings);
 
   ListClaims list_claims_;
+  size_t looks_ = 0;
   std::multimap<std::string, Claim> claims_;  // by real path
 };
 
@@ -56,8 +63,8 @@ void Discard(const std::string& path, bool to_trash, const Settings& settings);
 std::vector<std::string> FoldersToDrop(const Context& context, Guard& guard, const Table& table,
                                        std::span<const Partition> partitions, bool whole_table);
 
-// Deletes those folders.
+// Deletes those folders. `first` is called once they are known to be free to go.
 void DropFolders(const Context& context, Guard& guard, const Table& table, std::span<const Partition> partitions,
-                 bool whole_table, bool purge);
+                 bool whole_table, bool purge, const std::function<void()>& first = {});
 
 }  // namespace forager::connectors::files

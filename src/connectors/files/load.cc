@@ -81,6 +81,7 @@ std::vector<io::FileStatus> LoadFiles(const Context& context, Guard& guard, cons
                        copied};
     if (copied) Copy(path, change.files[i].path, context.settings);
   });
+  if (request.before_commit) request.before_commit(request.target);
   transaction.Commit({&change, 1});
 
   for (size_t i = 0; i < sources.size() && !request.keep_source; ++i) {

@@ -15,6 +15,7 @@ struct LoadRequest {
   bool keep_source = false;
   bool overwrite = false;
   Partition target;  // with no values for the table's own folder
+  std::function<void(const Partition& target)> before_commit;
   AddPartitions add_partitions;
 };
 

@@ -3,7 +3,6 @@
 #include <simdutf.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -17,20 +16,12 @@ namespace {
 // The limit of Linux's file systems, and HDFS's default.
 constexpr size_t kLongestName = 255;
 
-bool NeedsEscape(char c) {
-  return static_cast<uint8_t>(c) < ' ' || std::string_view("\"#%'*/:=?\\{[]^\x7F").find(c) != std::string_view::npos;
-}
-
-std::string FolderName(const Column& column, std::string_view value) {
-  return EscapeName(column.name) + "=" + EscapeName(value);
-}
-
 void CheckFolderName(const Column& column, std::string_view value) {
   if (!simdutf::validate_utf8(value.data(), value.size())) {
     Fail("the value {} of partition column {} is not UTF-8, so it cannot name a folder; partition by its hex()",
          Quote(value), column.name);
   }
-  if (const size_t size = FolderName(column, value).size(); size > kLongestName) {
+  if (const size_t size = PartitionLevel(column, value).size(); size > kLongestName) {
     Fail("the value {} of partition column {} makes a folder name of {} bytes, and the limit is {}; shorten it",
          Quote(value), column.name, size, kLongestName);
   }
@@ -95,36 +86,12 @@ Constant ElementOf(Vector& values, size_t row, const Type& type) {
 
 }  // namespace
 
-std::string EscapeName(std::string_view text) {
-  std::string name;
-  for (const char c : text) name += NeedsEscape(c) ? fmt::format("%{:02X}", static_cast<uint8_t>(c)) : std::string{c};
-  return name;
-}
-
-std::string UnescapeName(std::string_view name) {
-  std::string text;
-  for (const char* at = name.begin(); at < name.end();) {
-    uint8_t byte = 0;
-    const bool escaped = *at == '%' && name.end() - at >= 3 && std::from_chars(at + 1, at + 3, byte, 16).ptr == at + 3;
-    text += escaped ? static_cast<char>(byte) : *at;
-    at += escaped ? 3 : 1;
-  }
-  return text;
-}
-
-std::string PartitionName(const Table& table, std::span<const std::string> values) {
-  std::vector<std::string> levels;
-  levels.reserve(values.size());
-  for (size_t i = 0; i < values.size(); ++i) levels.push_back(FolderName(table.partition_columns[i], values[i]));
-  return Join(levels, "/");
-}
-
 Partition NewPartition(const Table& table, PartitionValues values) {
   Partition partition{std::move(values), table.storage};
   for (size_t i = 0; i < partition.values.size(); ++i) {
     const Column& column = table.partition_columns[i];
     CheckFolderName(column, partition.values[i]);
-    partition.storage.location = io::Child(partition.storage.location, FolderName(column, partition.values[i]));
+    partition.storage.location = io::Child(partition.storage.location, PartitionLevel(column, partition.values[i]));
   }
   return partition;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "types/batch.h"
+#include "types/partition_names.h"
 #include "types/predicate.h"
 #include "types/table.h"
 
@@ -15,12 +16,9 @@ namespace forager::connectors::files {
 
 using PartitionValues = std::vector<std::string>;
 
-// Hive's %XX escapes, after which no text can leave its level of a path.
-std::string EscapeName(std::string_view text);
-std::string UnescapeName(std::string_view name);
-
-// "day=2024-01-01/path=a%2Fb", for as many of the table's partition columns as there are values.
-std::string PartitionName(const Table& table, std::span<const std::string> values);
+using forager::EscapeName;
+using forager::PartitionName;
+using forager::UnescapeName;
 
 // A partition in the table's format and below its folder. Throws an Error if no folder can have that name.
 Partition NewPartition(const Table& table, PartitionValues values);

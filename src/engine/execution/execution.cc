@@ -105,9 +105,10 @@ void Execution::PlanScans(Step& step) {
   const std::vector<Scalar> conditions = step.conditions;
   size_t all = 0;
   if (!table.partition_columns.empty()) {
-    std::vector<Partition> partitions = environment_.tables.Catalog().ListPartitions(table);
+    std::vector<Partition> partitions = environment_.tables.Catalog().NamePartitions(table);
     all = partitions.size();
-    request.partitions = PrunePartitions(step, std::move(partitions));
+    request.partitions =
+        environment_.tables.Catalog().CompletePartitions(table, PrunePartitions(step, std::move(partitions)));
     explanation.push_back(fmt::format("partitions: {} of {}", WithCommas(request.partitions.size()), WithCommas(all)));
   }
   if (environment_.context.settings.GetBool("hive.optimize.ppd.storage", true)) {
@@ -116,7 +117,7 @@ void Execution::PlanScans(Step& step) {
   }
   connectors::ScanPlan plan = environment_.tables.ConnectorFor(table).PlanScan(table, request);
   // A commit that came meanwhile would show in the old partitions, but without its new ones.
-  if (!table.partition_columns.empty() && environment_.tables.Catalog().ListPartitions(table).size() != all) {
+  if (!table.partition_columns.empty() && environment_.tables.Catalog().NamePartitions(table).size() != all) {
     step.conditions = conditions;
     return PlanScans(step);
   }

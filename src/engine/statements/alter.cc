@@ -29,21 +29,25 @@ class Alteration {
     Store();
   }
 
-  // Partitions have no columns of their own, so all that can be asked is that they have the table's.
+  // Our partitions have no columns of their own, so all that can be asked is that they have the table's.
   template <typename Action>
     requires std::same_as<Action, alter::AddColumns> || std::same_as<Action, alter::ChangeColumn>
   void Do(const Action& action) {
+    catalog::SharedCatalog* shared = tables_.SharedFor(table_);
     if (statement_.partition.empty()) {
       Change(table_, action);
-      return Store();
+      Store();
+      if (shared && statement_.cascade) shared->ShareColumns(table_, tables_.Catalog().NamePartitions(table_));
+      return;
     }
-    Partitions();
+    const std::vector<Partition> partitions = Partitions();
     for (const Column& column : ColumnsOf(action)) {
       const std::optional<size_t> index = FindColumn(table_.columns, column.name);
       if (index && table_.columns[*index].type == column.type) continue;
       Fail("in forager a partition has the columns of its table, which has no {} of the type {}; alter the table",
            column.name, column.type.Name());
     }
+    if (shared) shared->ShareColumns(table_, partitions);
   }
 
   void Do(const alter::UnsetProperties& unset) {
@@ -131,12 +135,7 @@ class Alteration {
   void ChangePartitions(const std::function<void(Storage&)>& change) {
     std::vector<Partition> partitions = Partitions();
     for (Partition& partition : partitions) change(partition.storage);
-    catalog::Catalog& catalog = tables_.Catalog();
-    const auto replace = [&] {
-      catalog.RemovePartitions(table_, partitions);
-      catalog.AddPartitions(table_, partitions);
-    };
-    table_.temporary ? replace() : catalog.Atomically(replace);
+    tables_.Catalog().ReplacePartitions(table_, partitions);
   }
 
   // No file moves.

@@ -1,6 +1,7 @@
 #include "engine/statements/databases.h"
 
 #include "engine/statements/definitions.h"
+#include "engine/statements/shared_tables.h"
 #include "io/file_system.h"
 
 namespace forager::engine {
@@ -12,7 +13,7 @@ void Run(const Environment& environment, const hiveql::CreateDatabase& create) {
       {.name = create.name,
        .location = create.location.empty() ? "" : io::Resolve(create.location, environment.context.settings),
        .comment = create.comment,
-       .owner = io::UserName(),
+       .owner = io::UserName(environment.context.settings),
        .properties = create.properties});
 }
 
@@ -33,11 +34,14 @@ void Run(const Environment& environment, const hiveql::DropDatabase& drop) {
   if (drop.cascade && drop.name != catalog::kDefaultDatabase) {
     for (const std::string& name : catalog.ListTables(drop.name)) {
       // A temporary table may hide a stored one.
-      while (const std::optional<Table> table = catalog.FindTable(drop.name, name))
+      while (const std::optional<Table> table = environment.tables.Find({drop.name, name}))
         Drop(environment, *table, /*purge=*/false);
     }
   }
+  const std::optional<catalog::Database> database = catalog.FindDatabase(drop.name);
   catalog.RemoveDatabase(drop.name);
+  if (database && catalog.Shared() != nullptr && !environment.dry_run)
+    RemoveFolderIfEmpty(*database, environment.context);
 }
 
 }  // namespace forager::engine

@@ -7,6 +7,7 @@
 #include "connectors/files/transactional/tables.h"
 #include "engine/functions/time/intervals.h"
 #include "engine/statements/properties.h"
+#include "engine/statements/shared_tables.h"
 #include "io/file_system.h"
 #include "types/storage_classes.h"
 
@@ -111,6 +112,7 @@ void PrepareDefinition(const Environment& environment, Table& table) {
                                 : io::Resolve(location, environment.tables.ContextFor(table).settings);
   }
   environment.tables.ConnectorFor(table).Prepare(table);
+  if (environment.tables.SharedFor(table)) SpellOutMapping(table);
 }
 
 std::optional<Table> NewTable(const Environment& environment, const hiveql::CreateTable& create) {
@@ -162,6 +164,7 @@ bool MayBeMissing(const Environment& environment, bool if_exists) {
 
 void Drop(const Environment& environment, const Table& table, bool purge) {
   catalog::Catalog& catalog = environment.tables.Catalog();
+  if (!table.view && environment.tables.SharedFor(table)) return DropShared(environment.tables, table, purge);
   if (!table.view) environment.tables.ConnectorFor(table).Drop(table, catalog.ListPartitions(table), purge);
   catalog.RemoveTable(table);
 }

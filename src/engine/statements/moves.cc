@@ -95,7 +95,7 @@ void CheckFolders(Tables& tables, const Table& table, const Move& move) {
     if (claim.table != table.DisplayName()) return !claim.table.empty() && !claim.owns_data;
     return move.from.partition.empty() || claim.partition == move.from.partition;
   };
-  files::Guard guard([&] { return tables.Claims(); });
+  files::Guard guard(tables.Claims());
   if (const files::Claim* sharer = guard.Check(from, settings, may_go)) Fail("the former is also {}", sharer->owner);
 }
 
@@ -119,6 +119,8 @@ void MoveFolder(Tables& tables, const Table& table, const Move& move) {
   if (table.temporary) {
     system->Rename(move.from.folder, move.to.folder);
     Apply(tables.Catalog(), move);
+  } else if (catalog::SharedCatalog* shared = tables.SharedFor(table)) {
+    shared->Carry(move);
   } else {
     MoveUnderJournal(tables, *system, move);
   }
@@ -130,6 +132,7 @@ std::string Describe(const Move& move) { return fmt::format("{} to {}", move.fro
 void Carry(Tables& tables, const Table& table, const Move& move) {
   if (move.from.folder != move.to.folder)
     return WithContext("cannot move " + Describe(move), [&] { MoveFolder(tables, table, move); });
+  if (catalog::SharedCatalog* shared = tables.SharedFor(table)) return shared->Carry(move);
   catalog::Catalog& catalog = tables.Catalog();
   table.temporary ? Apply(catalog, move) : catalog.Atomically([&] { Apply(catalog, move); });
 }

@@ -76,11 +76,12 @@ std::vector<std::string> StaticPartition(const Table& table, const hiveql::Parti
 }
 
 std::vector<Partition> PartitionsUnder(Tables& tables, const Table& table, std::span<const std::string> values) {
-  std::vector<Partition> partitions = tables.Catalog().ListPartitions(table);
+  std::vector<Partition> partitions = tables.Catalog().NamePartitions(table);
   std::erase_if(partitions, [&](const Partition& partition) {
     return !std::ranges::equal(values, files::CanonicalValues(table, std::span(partition.values).first(values.size())));
   });
-  return partitions;
+  if (values.size() < table.partition_columns.size()) return partitions;
+  return tables.Catalog().CompletePartitions(table, std::move(partitions));
 }
 
 std::vector<std::string> WholeSpec(const Table& table, const hiveql::PartitionSpec& spec, hiveql::Position position) {
@@ -125,7 +126,8 @@ bool HasUnknownPartitions(const Tables& tables, const Table& table) {
 }
 
 std::vector<Partition> ExistingPartitions(Tables& tables, const Table& table, const hiveql::PartitionSpec& spec) {
-  std::vector<Partition> partitions = Matching(table, tables.Catalog().ListPartitions(table), spec);
+  std::vector<Partition> partitions =
+      tables.Catalog().CompletePartitions(table, Matching(table, tables.Catalog().NamePartitions(table), spec));
   if (partitions.empty() && !spec.empty() && !HasUnknownPartitions(tables, table))
     FailAt(spec.front().position, "{} has no partition with these values", table.DisplayName());
   return partitions;

@@ -19,7 +19,8 @@ std::string PartitionValueOf(const Table& table, const hiveql::PartitionTerm& te
 // The values that a spec fixes, which must be those of the leading partition columns.
 std::vector<std::string> StaticPartition(const Table& table, const hiveql::PartitionSpec& spec);
 
-// The partitions in the catalog whose values start with these.
+// The partitions in the catalog whose values start with these. Unless these are all their values, they are only named:
+// see Catalog::NamePartitions().
 std::vector<Partition> PartitionsUnder(Tables& tables, const Table& table, std::span<const std::string> values);
 
 // The values of a spec that must give all of them. `position` serves one that is empty.

@@ -12,8 +12,6 @@
 namespace forager::engine {
 namespace {
 
-constexpr const char* kOwner = "forager.owner";
-constexpr const char* kCreationTime = "forager.create.time";
 constexpr const char* kDefinitionTime = "transient_lastDdlTime";
 
 std::string Now() {
@@ -27,8 +25,8 @@ void SetDefault(Settings& properties, const std::string& name, const std::string
 }  // namespace
 
 void StampCreation(Table& table) {
-  table.properties.Set(kOwner, io::UserName());
-  table.properties.Set(kCreationTime, Now());
+  table.properties.Set(catalog::kOwnerProperty, io::UserName());
+  table.properties.Set(catalog::kCreationTimeProperty, Now());
   if (!table.temporary) SetDefault(table.properties, kDefinitionTime, Now());
   const auto is_column = [](const std::string& name, const Buckets::SortColumn& key) { return name == key.name; };
   if (const auto& buckets = table.buckets;
@@ -43,9 +41,11 @@ void StampChange(Table& table) {
   table.properties.Set("last_modified_by", io::UserName());
 }
 
-std::string OwnerOf(const Table& table) { return table.properties.Get(kOwner); }
+std::string OwnerOf(const Table& table) { return table.properties.Get(catalog::kOwnerProperty); }
 
-int64_t CreationSecond(const Table& table) { return ParseInteger(table.properties.Get(kCreationTime)).value_or(0); }
+int64_t CreationSecond(const Table& table) {
+  return ParseInteger(table.properties.Get(catalog::kCreationTimeProperty)).value_or(0);
+}
 
 Settings Masked(const Settings& properties) {
   Settings masked;
@@ -57,8 +57,8 @@ Settings Masked(const Settings& properties) {
 
 Settings ShownProperties(const Table& table) {
   Settings shown = Masked(table.properties);
-  shown.Erase(kOwner);
-  shown.Erase(kCreationTime);
+  shown.Erase(catalog::kOwnerProperty);
+  shown.Erase(catalog::kCreationTimeProperty);
   shown.Erase(std::string(connectors::kTableIdProperty));
   SetDefault(shown, "bucketing_version", "2");
   if (table.external) shown.Set(std::string(kExternalProperty), "TRUE");

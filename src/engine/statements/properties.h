@@ -1,11 +1,11 @@
 // The properties that Hive gives every table by itself.
 #pragma once
 
-#include "types/table.h"
+#include "catalog/catalog.h"
 
 namespace forager::engine {
 
-constexpr std::string_view kExternalProperty = "EXTERNAL";
+using catalog::kExternalProperty;
 
 // Record who made or changed the definition and when, and what else Hive does then.
 void StampCreation(Table& table);

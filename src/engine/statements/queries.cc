@@ -11,6 +11,7 @@
 #include "engine/statements/definitions.h"
 #include "engine/statements/partition_specs.h"
 #include "engine/statements/printing.h"
+#include "engine/statements/shared_tables.h"
 #include "engine/statements/work.h"
 #include "io/file_system.h"
 #include "types/char_padding.h"
@@ -50,11 +51,15 @@ Work::Flow FlowInto(const Environment& environment, Relation rows, Table table, 
                      std::move(rows)};
   flow.holds_rows = !table.handler.empty();
   request.add_partitions = environment.tables.PartitionAdder(table);
-  flow.open = [&connector, table = std::move(table), request = std::move(request)](const Execution& execution,
-                                                                                   uint64_t memory) mutable {
+  request.complete_partition = [&catalog = environment.tables.Catalog(), table](const Partition& named) {
+    std::vector<Partition> found = catalog.CompletePartitions(table, {named});
+    return found.empty() ? connectors::files::NewPartition(table, named.values) : std::move(found.front());
+  };
+  flow.open = [&connector, &tables = environment.tables, table = std::move(table), request = std::move(request)](
+                  const Execution& execution, uint64_t memory) mutable {
     request.sorted = execution.Sorted();
     request.memory = memory;
-    return connector.OpenSink(table, request);
+    return Announcing(tables, table, request, connector.OpenSink(table, request));
   };
   return flow;
 }
@@ -294,7 +299,13 @@ void CreateAsSelect(const Environment& environment, Table table, const hiveql::Q
   PrepareDefinition(environment, table);
   Store(environment, work, std::move(rows), table, {.creates_table = true});
   RunStores(environment, work, explain);
-  if (!explain) Register(environment, table);
+  if (explain) return;
+  try {
+    Register(environment, table);
+  } catch (const Error&) {
+    DropUnregistered(environment.tables, table);
+    throw;
+  }
 }
 
 }  // namespace forager::engine

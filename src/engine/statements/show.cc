@@ -39,9 +39,7 @@ void Run(const Environment& environment, const hiveql::ShowTables& show) {
   Tables& tables = environment.tables;
   const std::string database = tables.Database(show.database).name;
   std::vector<std::string> names = Matching(tables.Catalog().ListTables(database), show.pattern);
-  if (show.only_views)
-    std::erase_if(names,
-                  [&](const std::string& name) { return !tables.Find({database, name}).value_or(Table()).view; });
+  if (show.only_views) names = tables.Catalog().OnlyViews(database, std::move(names));
   PrintTexts(environment.console, {"tab_name"}, names);
 }
 

@@ -6,6 +6,7 @@
 #include "engine/statements/definitions.h"
 #include "engine/statements/properties.h"
 #include "engine/statements/queries.h"
+#include "engine/statements/view_text.h"
 
 namespace forager::engine {
 namespace {
@@ -60,6 +61,7 @@ void Run(const Environment& environment, const hiveql::CreateView& create) {
   view.columns = Renamed(columns, create);
   view.properties.Override(create.properties);
   view.view = {.query = create.text, .database = tables.CurrentDatabase(), .columns = ColumnNames(columns)};
+  if (tables.SharedFor(view)) view.view->query = ExpandedText(environment, view);
   CheckDefinition(view);
   old ? tables.Catalog().ReplaceTable(view) : Register(environment, view);
 }

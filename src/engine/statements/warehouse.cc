@@ -13,6 +13,7 @@
 #include "engine/statements/definitions.h"
 #include "engine/statements/partition_specs.h"
 #include "engine/statements/printing.h"
+#include "engine/statements/shared_tables.h"
 
 namespace forager::engine {
 namespace {
@@ -26,16 +27,23 @@ Table OpenPartitioned(const Environment& environment, const hiveql::TableName& n
   return table;
 }
 
-files::Guard MakeGuard(const Environment& environment) {
-  return files::Guard([&environment] { return environment.tables.Claims(); });
-}
-
-void DropData(const Environment& environment, const Table& table, std::span<const Partition> partitions, bool purge) {
-  const Context& context = environment.tables.ContextFor(table);
-  files::Guard guard = MakeGuard(environment);
-  if (!environment.dry_run) return files::DropFolders(context, guard, table, partitions, /*whole_table=*/false, purge);
-  for (const std::string& folder : files::FoldersToDrop(context, guard, table, partitions, /*whole_table=*/false))
-    environment.tables.Rehearsal()->Remove(folder);
+void Drop(const Environment& environment, const Table& table, std::vector<Partition> partitions, bool purge) {
+  Tables& tables = environment.tables;
+  const auto remove = [&] { tables.Catalog().RemovePartitions(table, partitions); };
+  if (!table.OwnsData()) return remove();
+  partitions = tables.Catalog().CompletePartitions(table, std::move(partitions));
+  const Context& context = tables.ContextFor(table);
+  files::Guard guard(tables.Claims());
+  // A Metastore may refuse, so it is asked before any data goes.
+  if (tables.SharedFor(table))
+    return files::DropFolders(context, guard, table, partitions, /*whole_table=*/false, purge, remove);
+  if (connectors::Rehearsal* rehearsal = tables.Rehearsal()) {
+    for (const std::string& folder : files::FoldersToDrop(context, guard, table, partitions, /*whole_table=*/false))
+      rehearsal->Remove(folder);
+  } else {
+    files::DropFolders(context, guard, table, partitions, /*whole_table=*/false, purge);
+  }
+  remove();
 }
 
 void AddReport(std::string line, const Table& table, std::span<const Partition> partitions,
@@ -66,10 +74,12 @@ void Run(const Environment& environment, const hiveql::LoadData& load) {
       .keep_source = load.local,
       .overwrite = load.overwrite,
       .target = existing.empty() ? files::NewPartition(table, values) : existing.front(),
+      .before_commit =
+          [&](const Partition& target) { AnnounceWrite(environment.tables, table, {&target, 1}, load.overwrite); },
       .add_partitions = environment.tables.PartitionAdder(table)};
   if (connectors::Rehearsal* rehearsal = environment.tables.Rehearsal())
     return connectors::RehearseLoad(environment.tables.ContextFor(table), *rehearsal, table, request);
-  files::Guard guard = MakeGuard(environment);
+  files::Guard guard(environment.tables.Claims());
   for (const io::FileStatus& file : files::LoadFiles(environment.tables.ContextFor(table), guard, table, request)) {
     ++environment.outcome.files;
     environment.outcome.bytes += file.size;
@@ -89,15 +99,18 @@ void Run(const Environment& environment, const hiveql::TruncateTable& truncate) 
   std::vector<Partition> partitions = ExistingPartitions(environment.tables, table, truncate.partition);
   if (table.partition_columns.empty()) partitions.push_back({{}, table.storage});
   if (environment.dry_run) return files::RefuseSharedDump(table, environment.tables.ContextFor(table).settings);
-  files::Guard guard = MakeGuard(environment);
+  files::Guard guard(environment.tables.Claims());
+  AnnounceWrite(environment.tables, table, partitions, /*overwrite=*/true);
   files::EmptyFolders(environment.tables.ContextFor(table), guard, table, partitions);
+  if (table.partition_columns.empty()) partitions.clear();
+  if (catalog::SharedCatalog* shared = environment.tables.SharedFor(table)) shared->AfterWrite(table, partitions);
 }
 
 void Run(const Environment& environment, const hiveql::AddPartitions& add) {
   const Table table = OpenPartitioned(environment, add.table);
   files::transactional::RefuseChange(table, "ADD PARTITION");
   std::set<files::PartitionValues> taken;
-  for (const Partition& partition : environment.tables.Catalog().ListPartitions(table)) {
+  for (const Partition& partition : environment.tables.Catalog().NamePartitions(table)) {
     taken.insert(files::CanonicalValues(table, partition.values));
   }
   std::vector<Partition> added;
@@ -119,7 +132,7 @@ void Run(const Environment& environment, const hiveql::AddPartitions& add) {
 void Run(const Environment& environment, const hiveql::DropPartitions& drop) {
   const Table table = OpenPartitioned(environment, drop.table);
   files::transactional::RefuseChange(table, "DROP PARTITION");
-  const std::vector<Partition> all = environment.tables.Catalog().ListPartitions(table);
+  const std::vector<Partition> all = environment.tables.Catalog().NamePartitions(table);
   const bool may_be_missing =
       MayBeMissing(environment, drop.if_exists) || HasUnknownPartitions(environment.tables, table);
   std::set<files::PartitionValues> seen;
@@ -131,8 +144,7 @@ void Run(const Environment& environment, const hiveql::DropPartitions& drop) {
     std::ranges::copy_if(matches, std::back_inserter(dropped),
                          [&](const Partition& match) { return seen.insert(match.values).second; });
   }
-  if (table.OwnsData()) DropData(environment, table, dropped, drop.purge);
-  environment.tables.Catalog().RemovePartitions(table, dropped);
+  Drop(environment, table, dropped, drop.purge);
   if (environment.dry_run) return;
   environment.context.note(fmt::format("dropped {} of {}", Counted(dropped.size(), "partition"), table.DisplayName()));
 }
@@ -170,7 +182,7 @@ void Run(const Environment& environment, const hiveql::ShowPartitions& show) {
   const Table table = OpenPartitioned(environment, show.table);
   std::vector<std::string> names;
   for (const Partition& partition :
-       Matching(table, environment.tables.Catalog().ListPartitions(table), show.partition)) {
+       Matching(table, environment.tables.Catalog().NamePartitions(table), show.partition)) {
     names.push_back(files::PartitionName(table, partition.values));
   }
   PrintTexts(environment.console, {"partition"}, names);

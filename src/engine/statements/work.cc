@@ -12,7 +12,7 @@ Analyzer Work::NewAnalyzer() {
   return Analyzer({
       .circumstances = {environment_.context.settings, environment_.tables.CurrentDatabase(), now_},
       .macros = environment_.macros,
-      .open_table = [this](const hiveql::TableName& name) { return environment_.tables.Open(name); },
+      .open_table = [this](const hiveql::TableName& name) { return environment_.tables.OpenToRead(name); },
       .reporter = [this](const std::string& column) { return BadValues().Listener("", column); },
       .transform =
           [this](Relation rows, const hiveql::Transform& transform) {

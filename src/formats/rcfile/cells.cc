@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "formats/encodings/lazy_binary.h"
 #include "formats/rcfile/row_group.h"
-#include "formats/rcfile/type_list.h"
 #include "types/storage_classes.h"
+#include "types/type_list.h"
 #include "types/vectors.h"
 
 namespace forager::formats {
@@ -31,16 +31,19 @@ std::vector<Type> TypesOf(const RcTable& table) {
   return types;
 }
 
+CellLayout BinaryLayout(const RcTable& table, std::span<const Type> written) {
+  CellLayout layout{Cells::kBinary, TypesOf(table)};
+  for (size_t i = 0; i < std::min(written.size(), layout.types.size()); ++i) {
+    if (WithoutNames(written[i]) != WithoutNames(layout.types[i])) layout.types[i] = WithoutNames(written[i]);
+  }
+  return layout;
+}
+
 CellLayout RecordedLayout(const Settings& metadata, const RcTable& table) {
   const std::string cells = metadata.Get(kCellsKey);
   if (cells == "text") return {Cells::kText, TypesOf(table)};
   if (cells != "binary") Fail("its cells are in the unknown encoding {}", Quote(cells));
-  CellLayout layout{Cells::kBinary, TypesOf(table)};
-  const std::vector<Type> recorded = ParseTypeList(metadata.Get(kTypesKey));
-  for (size_t i = 0; i < std::min(recorded.size(), layout.types.size()); ++i) {
-    if (recorded[i] != WithoutNames(layout.types[i])) layout.types[i] = recorded[i];
-  }
-  return layout;
+  return BinaryLayout(table, ParseTypeList(metadata.Get(kTypesKey)));
 }
 
 using Sample = std::span<const std::string_view>;
@@ -76,7 +79,7 @@ std::optional<TypeKind> NarrowerKind(const Type& type, Sample cells) {
 class Trial {
  public:
   explicit Trial(const RcTable& table)
-      : table_(table), text_{Cells::kText, TypesOf(table)}, binary_{Cells::kBinary, TypesOf(table)} {}
+      : table_(table), text_{Cells::kText, TypesOf(table)}, binary_(BinaryLayout(table, table.written_types)) {}
 
   void Try(size_t column, Sample cells) {
     if (!text_misfit_) text_misfit_ = FindMisfit(text_, table_, column, cells);
@@ -140,8 +143,10 @@ CellLayout DetectLayout(SyncedFile& file, const RcTable& table) {
 }  // namespace
 
 RcTable RcTable::From(const FormatOptions& options) {
+  const std::optional<std::string> written = options.properties.Find(kWrittenTypesProperty);
   return {options.columns, TextOptions::From(options.properties), CellsOfSerde(options.serde),
-          CellsOfSerde(Trim(options.settings.Get("hive.default.rcfile.serde")))};
+          CellsOfSerde(Trim(options.settings.Get("hive.default.rcfile.serde"))),
+          written ? ParseTypeList(*written) : std::vector<Type>()};
 }
 
 std::unique_ptr<Decoder> CellLayout::NewDecoder(const RcTable& table, size_t column) const {

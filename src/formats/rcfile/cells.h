@@ -20,7 +20,8 @@ struct RcTable {
   std::vector<Column> columns;
   TextOptions text;
   std::optional<Cells> declared;
-  std::optional<Cells> preferred;  // by hive.default.rcfile.serde
+  std::optional<Cells> preferred;   // by hive.default.rcfile.serde
+  std::vector<Type> written_types;  // of a partition that is older than the columns
 
   Cells Written() const { return declared.value_or(preferred.value_or(Cells::kBinary)); }
 };

@@ -54,9 +54,13 @@ class SecureStream : public Stream {
   }
 
   void Receive(std::span<char> buffer, Duration timeout) override {
-    for (size_t read = 0; !buffer.empty(); buffer = buffer.subspan(read)) {
-      Drive([&] { return SSL_read_ex(ssl_.get(), buffer.data(), buffer.size(), &read); }, timeout);
-    }
+    while (!buffer.empty()) buffer = buffer.subspan(ReceiveSome(buffer, timeout));
+  }
+
+  size_t ReceiveSome(std::span<char> buffer, Duration timeout) override {
+    size_t read = 0;
+    Drive([&] { return SSL_read_ex(ssl_.get(), buffer.data(), buffer.size(), &read); }, timeout);
+    return read;
   }
 
   bool IsReadable() const override { return SSL_pending(ssl_.get()) > 0 || plain_->IsReadable(); }

@@ -73,7 +73,7 @@ void Settle(const Context& context, const Table& table, const AddPartitions& add
 void Finish(Swap& swap, const Table& table, const AddPartitions& add_partitions) {
   const std::vector<Partition> partitions = PartitionsOf(swap.Entries(), table, add_partitions != nullptr);
   swap.Complete();
-  if (!partitions.empty()) add_partitions(partitions);
+  if (add_partitions) add_partitions(partitions);
 }
 
 void Resolve(const Context& context, WorkFolder& work, const Table& table, const AddPartitions& add_partitions,

@@ -14,6 +14,7 @@ constexpr int64_t kDefaultLimit = 100'000;
 Targets::Targets(const Context& context, const Table& table, const WriteRequest& request)
     : table_(table),
       limit_(std::max<int64_t>(context.settings.GetInt(kLimitSetting, kDefaultLimit), 1)),
+      complete_(request.complete_partition),
       formats_(table, context.settings) {
   for (const Partition& partition : request.partitions)
     existing_.emplace(CanonicalValues(table, partition.values), partition);
@@ -30,6 +31,7 @@ const Target& Targets::For(const PartitionValues& values) {
   }
   const auto existing = existing_.find(values);
   Partition partition = existing == existing_.end() ? NewPartition(table_, values) : existing->second;
+  if (partition.storage.location.empty()) partition = complete_(partition);
   auto format = formats_.For(partition.storage);
   return targets_.emplace(values, Target{std::move(partition), std::move(format)}).first->second;
 }

@@ -25,7 +25,8 @@ class Targets {
   const Table& table_;
   size_t limit_;
   std::map<PartitionValues, Partition> existing_;
-  std::mutex mutex_;  // guards the two below
+  std::mutex mutex_;  // guards the three below
+  std::function<Partition(const Partition&)> complete_;
   FormatCache formats_;
   std::map<PartitionValues, Target> targets_;
 };
