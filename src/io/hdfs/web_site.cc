@@ -36,7 +36,7 @@ std::string HttpFsFor(std::string_view authority, const Settings& settings) {
 
 // Without _HOST the setting holds the principal of some one server, and Hadoop's clients never read it.
 std::string WebPrincipal(const Settings& settings) {
-  const std::string own(Trim(settings.Get(kWebPrincipal)));
+  std::string own(Trim(settings.Get(kWebPrincipal)));
   if (own.find("/_HOST") != std::string::npos) return own;
   const std::string other =
       own.find('@') != std::string::npos ? own : std::string(Trim(settings.Get(kNameNodePrincipal)));
