@@ -101,9 +101,10 @@ def test_bitsail_logs_in_for_a_bulk_load(jobs, secured_cluster, realm, table, in
     )
     keys = {"table": table, "hbase_conf": settings_of(secured_cluster, "core", "hdfs", "hbase") | login}
     job = bitsail(
-        jobs.csv("v string", "a"), side(WRITER, "f:v string", row_key_column="$(f:v)", bulk_load=True, **keys)
+        jobs.csv("k string, v string", "k,a"),
+        side(WRITER, "f:k string, f:v string", row_key_column="$(f:k)", bulk_load=True, **keys),
     )
     loaded, script = jobs.run(job), jobs.run(job, "--dry-run").stdout.decode()
-    assert secured_cluster.judge.rows(table) == {b"a": {b"f:v": b"a"}}
+    assert secured_cluster.judge.rows(table) == {b"k": {b"f:v": b"a"}}
     assert printed(jobs.run(bitsail(side(READER, "f:v string", **keys)))) == [["a"]]
     assert keytab[40:80] not in f"{script}{loaded.stderr}{loaded.report}"
