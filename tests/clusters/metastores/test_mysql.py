@@ -71,7 +71,7 @@ def test_a_chinese_partition_fails_before_any_row_changes(ours):
     for statement in (
         "INSERT OVERWRITE TABLE t VALUES (3, 'x'), (4, '京')",
         "ALTER TABLE t ADD PARTITION (p='京')",
-        "ALTER TABLE t PARTITION (p='x') RENAME TO PARTITION (p='京')",
+        "ALTER TABLE t PARTITION (p='x') RENAME TO PARTITION (p='沪')",
     ):
         assert "converted to UTF-8" in ours.fails(statement)
     assert ours.rows("SHOW PARTITIONS t; SELECT * FROM t") == [["p=%3F"], ["p=x"], ["2", "?"], ["1", "x"]]

@@ -13,6 +13,7 @@ def guarded(secured_cluster, unique):
         "hive.metastore.sasl.enabled": "true",
         "hive.metastore.kerberos.principal": f"hive/_HOST@{REALM}",
         "hive.metastore.warehouse.dir": f"{secured_cluster.root_url}/user/hive/warehouse",
+        "hive.metastore.authorization.storage.checks": "true",
         "hive.metastore.kerberos.keytab.file": secured_cluster.realm.keytab("hive"),
     }
     home = secured_cluster.folder / unique("metastore")
@@ -28,12 +29,14 @@ def alice(forager, secured_cluster, guarded, unique):
 
 @pytest.mark.parametrize("protection", ["authentication", "integrity", "privacy"])
 def test_tables_are_made_in_the_users_name(alice, secured_cluster, protection):
-    large = "x" * 200_000  # More than SASL's buffer, both ways.
+    large = "x" * 30_000
+    properties = ", ".join(f"'k{n}'='{large}'" for n in range(7))  # More than SASL's buffer, both ways.
     script = f"""
-        CREATE TABLE t (a INT) PARTITIONED BY (p INT) TBLPROPERTIES ('k'='{large}'); INSERT INTO t VALUES (1, 2);
-        ALTER TABLE t RENAME TO u; SELECT * FROM u; SHOW TBLPROPERTIES u ('k'); DESCRIBE FORMATTED u"""
-    rows = alice.rows(script, "--hiveconf", f"hadoop.rpc.protection={protection}")
-    assert rows[:2] == [["1", "2"], [large]]
+        CREATE TABLE t (a INT) PARTITIONED BY (p INT) TBLPROPERTIES ({properties}); ALTER TABLE t ADD PARTITION (p=2);
+        ALTER TABLE t RENAME TO u; SHOW PARTITIONS u; SHOW TBLPROPERTIES u ('k6'); DESCRIBE FORMATTED u"""
+    trust = f"forager.tls.ca.file={secured_cluster.certificates.authority}"  # HDFS follows the protection too.
+    rows = alice.rows(script, "--hiveconf", f"hadoop.rpc.protection={protection}", "--hiveconf", trust)
+    assert (rows[0], rows[1][0]) == (["p=2"], large)
     assert ["Owner:", "alice"] in [[field.strip() for field in row[:2]] for row in rows]
     assert secured_cluster.hdfs.access(f"/user/hive/warehouse/{alice.database}.db").owner == "alice"
 
