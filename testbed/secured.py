@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from testbed.certificates import PASSWORD, Certificates
 from testbed.cluster import DATANODE, NAMENODE, Cluster, Profile, named_folder
 from testbed.kerberos import REALM, USERS, Realm
 from testbed.processes import listening
+from testbed.service import JavaError
 
 VARIABLE = "FORAGER_SECURED_TESTBED"
 NAME_SERVICE = "secured"
@@ -133,7 +134,16 @@ class SecuredCluster(Cluster):
             flags = [f"-Ddfs.ha.namenode.id={name}", self._name_folder(name)]
             self.processes.start(name, self._command(NAMENODE, "512m", *flags))
         for name in names:
-            self.processes.wait_until(name, partial(listening, self.port(f"{name}.rpc")))
+            self.processes.wait_until(name, partial(self._answers, name))
+
+    def _answers(self, namenode: str) -> bool:
+        """An open port is no proof: a killed process holds its own a little longer."""
+        if not listening(self.port(f"{namenode}.rpc")):
+            return False
+        with suppress(JavaError):
+            self.hdfs.is_active(namenode)
+            return True
+        return False
 
     def _name_folder(self, name: str) -> str:
         return f"-Ddfs.namenode.name.dir=file://{self.folder}/data/{name}"
