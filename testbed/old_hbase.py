@@ -53,6 +53,6 @@ class SecuredHBase12(HBase12, SecuredCluster):
     def _write_hbase_site(self, overrides: Overrides) -> None:
         staging = {
             "hbase.coprocessor.region.classes": "org.apache.hadoop.hbase.security.access.SecureBulkLoadEndpoint",
-            "hbase.bulkload.staging.dir": "/hbase/staging",
+            "hbase.bulkload.staging.dir": "/tmp/hbase-staging",  # This version lets no user into /hbase.
         }
         super()._write_hbase_site({"hbase.rpc.protection": "privacy", **staging, **overrides})

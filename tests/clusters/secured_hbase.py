@@ -5,7 +5,7 @@ from hbase.tables import create, text_table
 ROWS = 2000
 
 
-def check_every_operation(runner, cluster, table, settings=""):
+def check_every_operation(runner, cluster, table, settings="", staging="/hbase/staging"):
     """DDL, puts, a bulk load and scans, with requests and replies of megabytes. HBase's own client reads the result."""
     keys = [f"{number:04}" for number in range(ROWS)]
     rows = runner.rows(f"""{settings}
@@ -17,6 +17,6 @@ def check_every_operation(runner, cluster, table, settings=""):
     assert rows == [[key, key * 400, key * 300] for key in keys]
     some = [key.encode() for key in keys[::111]]
     assert cluster.judge.get(table, some) == {key: {b"f:put": key * 400, b"f:loaded": key * 300} for key in some}
-    assert [name for name in cluster.hdfs.names("/hbase/staging") if table in name] == []
+    assert [name for name in cluster.hdfs.names(staging) if table in name] == []
     runner.run(f"{settings} DROP TABLE {table}")
     assert not cluster.judge.exists(table)

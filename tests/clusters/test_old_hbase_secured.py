@@ -7,4 +7,4 @@ from tests.clusters.secured_hbase import check_every_operation
 
 def test_every_operation_works_with_privacy(forager, table):
     with SecuredHBase12.attach_or_start(named_folder("FORAGER_SECUREDHBASE12_TESTBED"), DEMO) as cluster:
-        check_every_operation(forager.on(cluster), cluster, table)
+        check_every_operation(forager.on(cluster), cluster, table, staging="/tmp/hbase-staging")
