@@ -29,7 +29,10 @@ def closed():
 
 def test_with_no_cluster_all_is_skipped(forager):
     code, found = examine(forager)
-    assert (code, verdicts(found)) == (0, {"settings": ["ok"], "HDFS": ["skip"], "HBase": ["skip"]})
+    assert (code, verdicts(found)) == (
+        0,
+        {"settings": ["ok"], "HDFS": ["skip"], "HBase": ["skip"], "Metastore": ["skip"]},
+    )
     assert list(forager.folder.iterdir()) == []
 
 
@@ -37,6 +40,7 @@ def test_a_sound_cluster_passes_and_is_left_as_it_was(forager, cluster, hdfs, hd
     folders = [f"forager.bulk.staging.dir={hdfs_dir}/not/yet", f"hive.metastore.warehouse.dir={hdfs_dir}"]
     code, found = examine(forager.on(cluster), *folders, options=["--hbase-table", space.table])
     assert code == 0, found
+    del found["Metastore"]
     assert all(verdict == "ok" for lines in found.values() for verdict, _ in lines), found
     assert found["HBase version"][0][1].startswith("2.6.")
     assert [text for _, text in found["region server"]] == [
@@ -57,6 +61,7 @@ def test_dead_services_all_fail_with_their_cure(forager, cluster, closed):
         quorum = f"hbase.zookeeper.quorum=127.0.0.1:{silent.getsockname()[1]},zk.invalid"
         code, found = examine(forager.on(cluster), quorum, f"dfs.namenode.http-address={closed}")
     assert code == 1
+    del found["Metastore"]
     assert verdicts(found) == {"settings": ["ok"], "NameNode": ["FAIL"], "ZooKeeper": ["FAIL"] * 2, "staging": ["FAIL"]}
     assert "check dfs.namenode.http-address" in found["NameNode"][0][1]
     assert "no answer" in found["ZooKeeper"][0][1]
@@ -80,6 +85,15 @@ def test_denied_folders_and_a_missing_table_are_named(forager, cluster, hdfs_dir
         [["warn"], ["FAIL"], ["FAIL"]],
     )
     assert all(part in found["staging"][0][1] for part in ("user=guest", "forager.bulk.staging.dir"))
+
+
+def test_each_metastore_is_asked(forager, metastore, closed):
+    code, found = examine(forager, f"hive.metastore.uris=thrift://{closed},{metastore.uri}")
+    assert (code, verdicts(found)["Metastore"]) == (0, ["warn", "ok"])
+    assert "version 3." in found["Metastore"][1][1]
+    code, found = examine(forager, f"hive.metastore.uris=thrift://{closed}")
+    assert (code, verdicts(found)["Metastore"]) == (1, ["FAIL"])
+    assert closed in found["Metastore"][0][1]
 
 
 def test_a_broken_site_file_is_the_only_finding(forager, tmp_path):

@@ -17,4 +17,6 @@ Findings CheckStaging(const Settings& settings);
 // With its registry, and the user's rights on `tables`.
 Findings CheckHBase(const Settings& settings, std::span<const std::string> tables);
 
+Findings CheckMetastore(const Settings& settings);
+
 }  // namespace forager::cli::doctor

@@ -14,8 +14,10 @@ namespace forager::cli::doctor {
 namespace {
 
 // A run may wait minutes for a server that restarts. A check does not.
-const Settings kImpatience = {
-    {"forager.hdfs.timeout", "8"}, {"hbase.rpc.timeout", "8000"}, {"hbase.client.operation.timeout", "3000"}};
+const Settings kImpatience = {{"forager.hdfs.timeout", "8"},
+                              {"hive.metastore.client.socket.timeout", "8"},
+                              {"hbase.rpc.timeout", "8000"},
+                              {"hbase.client.operation.timeout", "3000"}};
 
 std::string ReadSiteFiles(const Settings& overrides, Settings& settings) {
   const SiteFolders folders = SiteFolders::FromEnvironment();
@@ -60,6 +62,7 @@ std::vector<std::future<Findings>> StartAll(const Settings& settings, std::span<
   services.push_back(Start("HBase", [&, hbase_tables] { return CheckHBase(settings, hbase_tables); }));
   if (hbase::Registry::IsConfigured(settings))
     services.push_back(Start("staging", [&] { return CheckStaging(settings); }));
+  services.push_back(Start("Metastore", [&] { return CheckMetastore(settings); }));
   return services;
 }
 
