@@ -31,7 +31,13 @@ void Rename(Relation& relation, const hiveql::Source& source) {
 
 bool SuitsOptimizer(const hiveql::Query& query);
 
+bool SuitsOptimizer(const hiveql::Expression& expression) {
+  if (expression.kind == hiveql::Expression::Kind::kCall && expression.text == "<=>") return false;
+  return std::ranges::all_of(expression.arguments, [](const hiveql::Expression& part) { return SuitsOptimizer(part); });
+}
+
 bool SuitsOptimizer(const hiveql::Source& source) {
+  if (source.condition && !SuitsOptimizer(*source.condition)) return false;
   if (source.kind == hiveql::Source::Kind::kLateralView || source.sample) return false;
   return (!source.subquery || SuitsOptimizer(*source.subquery)) &&
          std::ranges::all_of(source.sides, [](const hiveql::Source& side) { return SuitsOptimizer(side); });
@@ -41,6 +47,7 @@ bool SuitsOptimizer(const hiveql::Source& source) {
 bool SuitsOptimizer(const hiveql::Query& query) {
   const auto* select = std::get_if<hiveql::Select>(&query.body);
   const auto* set = std::get_if<hiveql::SetOperation>(&query.body);
+  if (select != nullptr && select->where && !SuitsOptimizer(*select->where)) return false;
   if (query.sorts_parts ||
       (select != nullptr && (select->transform || (select->from && !SuitsOptimizer(*select->from)))))
     return false;

@@ -31,7 +31,8 @@ void DropSortByKey(Relation& relation, size_t key_column) {
   for (; step->kind == Step::Kind::kCompute; step = step->inputs.data()) {
     for (const Output& output : step->outputs) {
       if (output.value.kind == Scalar::Kind::kWindow) return;
-      if (output.id == key && output.value.reports && !output.value.IsLiteral()) key = output.value.arguments[0].column;
+      if (output.id == key && output.value.reports && !output.value.arguments.empty())
+        key = output.value.arguments[0].column;
     }
   }
   const bool one_key = step->order.size() == step->ties + 1;

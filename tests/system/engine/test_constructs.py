@@ -166,6 +166,14 @@ def test_one_query_joins_hbase_mongodb_and_files(forager, cluster, space, mongo,
     assert forager.on(cluster).rows(script) == expected
 
 
+def test_long_runs_of_or_and_and(days):
+    any_of = " OR ".join(f"n = {-n}" for n in range(20_000))
+    all_of = " AND ".join(f"n <> {-n}" for n in range(20_000))
+    assert days.rows(f"SELECT n, {any_of} OR NULL FROM days WHERE ({any_of} OR n = 2) AND ({all_of})") == [
+        ["2", "NULL"]
+    ]
+
+
 def nested(template, innermost, depth):
     for _ in range(depth):
         innermost = template.format(innermost)

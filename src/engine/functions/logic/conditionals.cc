@@ -13,8 +13,24 @@ const Type kBoolean = {TypeKind::kBoolean};
 
 Scalar Test(Call& call) { return Operator(call.name, kBoolean, std::move(call.arguments)); }
 
+// AND, which FALSE decides, or OR, which TRUE does.
+Kernel ManyTerms(bool decider) {
+  return [decider](Vectors in, size_t count, Vector& out) {
+    for (size_t row = 0; row < count; ++row) {
+      const auto is_null = [row](Vector& term) { return IsNull(term, row); };
+      const auto decides = [&](Vector& term) { return !is_null(term) && Elements<bool>(term)[row] == decider; };
+      const bool decided = std::ranges::any_of(in, decides);
+      Elements<bool>(out)[row] = decided == decider;
+      if (!decided && std::ranges::any_of(in, is_null)) SetNull(out, row);
+    }
+  };
+}
+
 Scalar Connective(Call& call) {
+  constexpr size_t kMostNativeTerms = 500;  // DuckDB's time to plan them grows with the square
   for (Scalar& argument : call.arguments) argument = AsCondition(std::move(argument));
+  if (call.arguments.size() > kMostNativeTerms)
+    return Apply(call.name, kBoolean, std::move(call.arguments), ManyTerms(call.name == "or"));
   return Test(call);
 }
 

@@ -52,6 +52,7 @@ OTHERS = lines("""
     SELECT min(b), max(b), min(c), max(v), min(dt), max(ts), min(f), max(w), max(a), min(r), min(NULL) FROM src
     SELECT sum(t), sum(i), sum(l), sum(f), sum(d), sum(w), sum(n), avg(t), avg(w), avg(n) FROM src
     SELECT avg(m), avg(s), variance(s), avg(d) FROM points LATERAL VIEW explode(array(1)) x
+    SELECT avg(m), avg(s) FROM points WHERE NOT g <=> 3
     SET hive.cbo.enable=false; SELECT avg(m), avg(s) FROM points
     SELECT sum(ts), avg(ts), variance(ts) FROM src
     SELECT collect_list(b), collect_set(c), collect_list(dt), collect_set(ts), collect_list(f), collect_set(w) FROM src
