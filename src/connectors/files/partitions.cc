@@ -97,7 +97,7 @@ Partition NewPartition(const Table& table, PartitionValues values) {
 }
 
 std::optional<Constant> ParsePartitionValue(std::string_view text, const Type& type) {
-  if (text == kDefaultPartition) return std::nullopt;
+  if (text == kDefaultPartition && type.kind != TypeKind::kString) return std::nullopt;
   if (type.IsInteger()) return ParseWhole(text, type.kind);
   switch (type.kind) {
     case TypeKind::kBoolean:

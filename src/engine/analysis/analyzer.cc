@@ -82,7 +82,7 @@ Relation Analyzer::Analyze(const hiveql::Query& query, const Scope::Outer& outer
         "in tables",
         WithCommas(kMostQueries), hiveql::kMaxNesting);
   }
-  for (const hiveql::NamedQuery& named : query.with) visible_queries_.push_back(&named);
+  for (const hiveql::NamedQuery& named : query.with) visible_queries_.push_back({&named, &query});
   Relation relation = Body(query, outer);
   visible_queries_.resize(visible_queries_.size() - query.with.size());
   --depth_;
@@ -117,7 +117,7 @@ void Analyzer::Project(Relation& relation, std::vector<Scalar> values) {
 }
 
 Relation Analyzer::AnalyzeFrom(const hiveql::Query& query) {
-  for (const hiveql::NamedQuery& named : query.with) visible_queries_.push_back(&named);
+  for (const hiveql::NamedQuery& named : query.with) visible_queries_.push_back({&named, &query});
   const hiveql::Source* source = &*std::get<hiveql::Select>(query.body).from;
   while (source->kind == hiveql::Source::Kind::kLateralView) source = source->sides.data();
   Relation relation = Source(*source);
@@ -217,27 +217,28 @@ Relation Analyzer::Source(const hiveql::Source& source) {
 Relation Analyzer::Named(const hiveql::Source& source) {
   hiveql::TableName name = source.table;
   for (size_t i = visible_queries_.size(); i-- > 0 && name.database.empty();) {
-    if (visible_queries_[i]->name != name.name) continue;
-    // A named query sees only those before it.
-    const std::vector<const hiveql::NamedQuery*> all = visible_queries_;
-    visible_queries_.resize(i);
-    Relation relation = Analyze(*all[i]->query);
+    if (visible_queries_[i].named->name != name.name) continue;
+    // A named query sees the others of its WITH and those outside, but not itself.
+    const std::vector<VisibleQuery> all = visible_queries_;
+    while (visible_queries_.back().owner != all[i].owner) visible_queries_.pop_back();
+    visible_queries_.erase(visible_queries_.begin() + static_cast<ptrdiff_t>(i));
+    Relation relation = Analyze(*all[i].named->query);
     visible_queries_ = all;
     return relation;
   }
-  if (name.database.empty()) name.database = view_database_;
+  if (name.database.empty() && view_ != nullptr) name.database = view_->database;
   Table table = surroundings_.open_table(name);
   return table.view ? View(table, name.position) : Scan(std::move(table));
 }
 
 Relation Analyzer::View(const Table& view, hiveql::Position position) {
   const auto outer_queries = std::exchange(visible_queries_, {});
-  const std::string outer_database = std::exchange(view_database_, view.view->database);
+  const ViewDefinition* outer_view = std::exchange(view_, &*view.view);
   try {
     Relation relation = Analyze(hiveql::ParseWholeQuery(view.view->query, position));
     relation.columns = ColumnsOfView(view, relation.columns);
     visible_queries_ = outer_queries;
-    view_database_ = outer_database;
+    view_ = outer_view;
     return relation;
   } catch (const Error& error) {
     if (std::string_view(error.what()).starts_with("in the view ")) throw;

@@ -46,6 +46,7 @@ class Analyzer {
   // What follows is for the analysis of clauses.
 
   const Surroundings& Outside() const { return surroundings_; }
+  bool IsInView() const { return view_ != nullptr; }
   Scope ScopeOf(const Relation& relation);
   Relation Scan(Table table);
 
@@ -58,6 +59,11 @@ class Analyzer {
   ColumnId NewId() { return next_id_++; }
 
  private:
+  struct VisibleQuery {
+    const hiveql::NamedQuery* named;
+    const hiveql::Query* owner;  // whose WITH has it
+  };
+
   Relation Body(const hiveql::Query& query, const Scope::Outer& outer);
   Relation Values(const hiveql::Values& values, const Fit& fit);
   Relation Rows(std::span<const std::string> names, std::vector<std::vector<Scalar>> rows);
@@ -67,8 +73,8 @@ class Analyzer {
 
   Surroundings surroundings_;
   Macros macros_;
-  std::vector<const hiveql::NamedQuery*> visible_queries_;
-  std::string view_database_;  // while a view's query is analysed
+  std::vector<VisibleQuery> visible_queries_;
+  const ViewDefinition* view_ = nullptr;  // while its query is analysed
   std::optional<Relation> substitute_;
   ColumnId next_id_ = 0;
   int depth_ = 0;

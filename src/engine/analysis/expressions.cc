@@ -30,6 +30,9 @@ void Scope::AddAlias(const std::string& name, Scalar value, bool hides_columns) 
 }
 
 Scalar Scope::Analyze(const Expression& expression) const {
+  if (extras.calls && !expression.arguments.empty()) {
+    if (std::optional<Scalar> value = extras.calls(expression)) return std::move(*value);
+  }
   return At(expression.position, [&] {
     switch (expression.kind) {
       case Expression::Kind::kNull:
@@ -69,14 +72,15 @@ Scalar Scope::AnalyzeRowWise(const Expression& expression, std::string_view clau
   return scalar;
 }
 
-bool Scope::IsTableFunction(const Expression& expression) const {
+bool Scope::Calls(const Expression& expression, Function::Kind kind) const {
   if (expression.kind != Expression::Kind::kCall || IsOfAnalyzer(expression.text)) return false;
   if (extras.macros != nullptr && extras.macros->Has(expression.text)) return false;
-  return At(expression.position, [&] { return FindFunction(expression.text).kind == Function::Kind::kTable; });
+  return At(expression.position, [&] { return FindFunction(expression.text).kind == kind; });
 }
 
 Scalar Scope::AnalyzeTableFunction(const Expression& call) const {
-  if (!IsTableFunction(call)) hiveql::FailAt(call.position, "this is no table function, such as explode or json_tuple");
+  if (!Calls(call, Function::Kind::kTable))
+    hiveql::FailAt(call.position, "this is no table function, such as explode or json_tuple");
   return At(call.position, [&] { return Bind(CallOf(call)); });
 }
 
@@ -129,6 +133,8 @@ Scalar Scope::Name(const std::string& name) const {
   if (const auto alias = aliases_.find(name); alias != aliases_.end()) return Repeat(alias->second);
   if (std::optional<Scalar> column = Find("", name)) return std::move(*column);
   if (name == "grouping__id") return {.kind = Scalar::Kind::kAggregate, .type = {TypeKind::kBigInt}, .name = name};
+  if (name == "input__file__name" || name == "block__offset__inside__file" || name == "row__id")
+    Fail("the virtual column {} is not supported", ToUpper(name));
   FailUnknown("", name);
 }
 
@@ -148,10 +154,7 @@ Scalar Scope::Field(const Expression& expression) const {
 }
 
 Call Scope::CallOf(const Expression& expression) const {
-  Call call = {.name = expression.text,
-               .distinct = expression.distinct,
-               .circumstances = circumstances_,
-               .origin = extras.origin};
+  Call call = {.name = expression.text, .distinct = expression.distinct, .circumstances = circumstances_};
   for (const Expression& argument : expression.arguments) {
     if (argument.kind != Expression::Kind::kStar) {
       call.arguments.push_back(Analyze(argument));
@@ -168,7 +171,7 @@ Scalar Scope::FunctionCall(const Expression& expression) const {
   if (extras.macros != nullptr && extras.macros->Has(name)) return extras.macros->Expand(CallOf(expression));
   if (name == "sample") Fail("sample() must be the only item of its select list");
   if (name == "exact") return Exact(expression);
-  if (IsTableFunction(expression))
+  if (Calls(expression, Function::Kind::kTable))
     Fail("{} makes rows, so it stands alone in a select list, or in a LATERAL VIEW", name);
   return Bind(CallOf(expression));
 }

@@ -44,6 +44,8 @@ class Scope {
     Scalar origin;
     std::function<Scalar(const hiveql::Expression& subquery, const Scope& scope)> subquery;
     Outer outer;
+    // Has the first say on each call, and gives nothing to pass.
+    std::function<std::optional<Scalar>(const hiveql::Expression& call)> calls;
   };
 
   explicit Scope(const Circumstances* circumstances, std::span<const NamedColumn> columns = {});
@@ -61,7 +63,7 @@ class Scope {
 
   // The call of a table function, as Function::Kind::kTable binds it.
   Scalar AnalyzeTableFunction(const hiveql::Expression& call) const;
-  bool IsTableFunction(const hiveql::Expression& expression) const;
+  bool Calls(const hiveql::Expression& expression, Function::Kind kind) const;
 
   // The columns that * or t.* stands for.
   std::vector<NamedColumn> Star(const hiveql::Expression& star) const;

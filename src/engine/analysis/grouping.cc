@@ -13,6 +13,7 @@ using Kind = Scalar::Kind;
 constexpr size_t kMostKeysOfSets = 63;
 
 Scalar GroupingId() { return {.kind = Kind::kAggregate, .type = {TypeKind::kBigInt}, .name = "grouping__id"}; }
+bool SpansRows(const Scalar& scalar) { return Contains(scalar, Kind::kAggregate) || Contains(scalar, Kind::kWindow); }
 Scalar Long(Int128 value) { return Literal({TypeKind::kBigInt}, value); }
 
 }  // namespace
@@ -51,10 +52,9 @@ void Grouping::Rewrite(Scalar& scalar) {
   } else if (scalar.IsLiteral()) {
     return;
   } else if (scalar.kind == Kind::kAggregate || std::ranges::any_of(groups_.outputs, is_this)) {
-    if (NestsAggregates(scalar)) Fail("an aggregate cannot hold another, or a window function; use a subquery");
+    if (std::ranges::any_of(scalar.arguments, SpansRows))
+      Fail("an aggregate cannot hold another, or a window function; use a subquery");
     scalar = analyzer_.AddOutput(groups_, std::move(scalar));
-  } else if (scalar.kind == Kind::kColumn && scalar.column == relation_.origin) {
-    scalar = Literal(scalar.type, std::nullopt);
   } else if (scalar.kind == Kind::kColumn) {
     Fail("the column {} differs within a group; add it to GROUP BY or put it in an aggregate", scalar.name);
   } else {
@@ -84,13 +84,6 @@ void Grouping::Finish(const std::function<void(Scalar&)>& prepare) {
   relation_.origin.reset();
   relation_.sequence = std::move(sequence);
   relation_.shows_sequence = true;
-}
-
-bool NestsAggregates(const Scalar& scalar) {
-  return std::ranges::any_of(scalar.arguments, [&](const Scalar& argument) {
-    return scalar.kind == Kind::kAggregate ? Contains(argument, Kind::kAggregate) || Contains(argument, Kind::kWindow)
-                                           : NestsAggregates(argument);
-  });
 }
 
 void ApplyDistinct(Analyzer& analyzer, Relation& relation) {

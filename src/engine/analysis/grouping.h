@@ -29,9 +29,6 @@ class Grouping {
   size_t keys_ = 0;
 };
 
-// Whether an aggregate in it holds another, or a window function.
-bool NestsAggregates(const Scalar& scalar);
-
 // Keeps one of each set of equal rows.
 void ApplyDistinct(Analyzer& analyzer, Relation& relation);
 

@@ -25,6 +25,20 @@ struct Term {
   std::string qualifier;  // of a column that * gave, or that was written with one
 };
 
+// The column that `name` or `table.name` means, if the expression has that form.
+std::optional<std::string> ColumnName(const Expression& expression) {
+  const bool is_qualified =
+      expression.kind == Expression::Kind::kField && expression.arguments[0].kind == Expression::Kind::kName;
+  return is_qualified || expression.kind == Expression::Kind::kName ? std::optional(expression.text) : std::nullopt;
+}
+
+// Whether they are written alike, but for the tables of their columns.
+bool ReadAlike(const Expression& a, const Expression& b) {
+  if (ColumnName(a) || ColumnName(b)) return ColumnName(a) == ColumnName(b);
+  return a.kind == b.kind && a.text == b.text && a.type == b.type && a.query == b.query &&
+         std::ranges::equal(a.arguments, b.arguments, ReadAlike);
+}
+
 // Takes the clauses in the order of their effect. `terms_` holds the select list, then the keys of ORDER BY.
 class SelectAnalysis {
  public:
@@ -41,7 +55,8 @@ class SelectAnalysis {
 
   void Apply(const hiveql::Query& query, const Scope::Outer& outer) {
     if (select_.where) Where(outer);
-    const bool makes_rows = select_.items.size() == 1 && scope_.IsTableFunction(select_.items[0].expression);
+    const bool makes_rows =
+        select_.items.size() == 1 && scope_.Calls(select_.items[0].expression, Function::Kind::kTable);
     // Then ORDER BY sees only the result.
     const bool reshapes = makes_rows || select_.transform;
     AddItems(makes_rows);
@@ -67,17 +82,21 @@ class SelectAnalysis {
 
   void Where(const Scope::Outer& outer) {
     Scope scope = scope_;
-    scope.extras.outer = outer;
+    scope.extras.outer = [&](const std::string& qualifier, const std::string& name) {
+      std::optional<Scalar> column = outer ? outer(qualifier, name) : std::nullopt;
+      if (column && select_.transform) Fail("a subquery with TRANSFORM cannot use the outer query's columns");
+      return column;
+    };
     Keep({scope.AnalyzeRowWise(*select_.where, "WHERE"), select_.where->position});
   }
 
   // With hive.support.quoted.identifiers=none, a name in backticks is a pattern of names.
   bool IsPattern(const Expression& item) const {
-    const bool is_name = item.kind == Expression::Kind::kName ||
-                         (item.kind == Expression::Kind::kField && item.arguments[0].kind == Expression::Kind::kName);
     const Settings& settings = analyzer_.Outside().circumstances.settings;
-    return is_name && item.text.find_first_of(".*+?|()[]{}^$\\") != std::string::npos &&
-           EqualsIgnoreCase(Trim(settings.Get("hive.support.quoted.identifiers")), "none");
+    if (!ColumnName(item) || item.text.find_first_of(".*+?|()[]{}^$\\") == std::string::npos) return false;
+    // A view was made under a setting of its own.
+    if (analyzer_.IsInView()) return std::ranges::count(relation_.columns, item.text, &NamedColumn::name) == 0;
+    return EqualsIgnoreCase(Trim(settings.Get("hive.support.quoted.identifiers")), "none");
   }
 
   std::vector<NamedColumn> Matches(const Expression& pattern) const {
@@ -92,15 +111,24 @@ class SelectAnalysis {
     return columns;
   }
 
-  void AddItem(const Expression& item, std::span<const std::string> aliases) {
+  // That of the item at `index`, if it has no alias. A CAST of a column takes the column's, unless an earlier has it.
+  std::string NameOf(const Expression& item, size_t index) const {
+    if (item.kind == Expression::Kind::kName || item.kind == Expression::Kind::kField) return item.text;
+    const std::optional<std::string> name =
+        item.kind == Expression::Kind::kCast ? ColumnName(item.arguments[0]) : std::nullopt;
+    const bool is_free = name && std::ranges::count(relation_.columns, *name, &NamedColumn::name) > 0 &&
+                         std::ranges::count(terms_, *name, &Term::name) == 0;
+    return is_free ? *name : fmt::format("_c{}", index);
+  }
+
+  void AddItem(const Expression& item, std::span<const std::string> aliases, size_t index) {
     if (item.kind == Expression::Kind::kStar || IsPattern(item)) {
       for (const NamedColumn& column : item.kind == Expression::Kind::kStar ? scope_.Star(item) : Matches(item))
         terms_.push_back({column.Ref(), item.position, column.name, column.qualifier});
       return;
     }
     if (aliases.size() > 1) FailAt(item.position, "only a table function takes several aliases");
-    const bool has_name = item.kind == Expression::Kind::kName || item.kind == Expression::Kind::kField;
-    std::string name = !aliases.empty() ? aliases[0] : has_name ? item.text : fmt::format("_c{}", terms_.size());
+    std::string name = aliases.empty() ? NameOf(item, index) : aliases[0];
     Term& term = terms_.emplace_back(scope_.Analyze(item), item.position, std::move(name));
     if (aliases.empty() && item.kind == Expression::Kind::kField && term.value.kind == Kind::kColumn)
       term.qualifier = item.arguments[0].text;
@@ -111,7 +139,8 @@ class SelectAnalysis {
     if (makes_rows) return terms_.push_back({scope_.AnalyzeTableFunction(first), first.position});
     if (select_.items.size() == 1 && first.kind == Expression::Kind::kCall && first.text == "sample")
       return Sample(first);
-    for (const hiveql::SelectItem& item : select_.items) AddItem(item.expression, item.aliases);
+    for (const hiveql::SelectItem& item : select_.items)
+      AddItem(item.expression, item.aliases, &item - select_.items.data());
   }
 
   // sample(n, columns...) gives those columns of every nth row.
@@ -122,26 +151,38 @@ class SelectAnalysis {
     }
     const std::span<const std::string> aliases = select_.items[0].aliases;
     for (const Expression& item : std::span(call.arguments).subspan(1))
-      AddItem(item, call.arguments.size() == 2 ? aliases : aliases.first(0));
+      AddItem(item, call.arguments.size() == 2 ? aliases : aliases.first(0), terms_.size());
     KeepEvery(analyzer_, every, relation_);
   }
 
-  Scope ScopeWithAliases(bool hide_columns) const {
+  bool IsGroupKey(const Expression& expression) const {
+    return std::ranges::any_of(select_.group_by, [&](const Expression& key) { return ReadAlike(key, expression); });
+  }
+
+  // For HAVING and ORDER BY. An alias hides a column of its name, though not inside an aggregate or a key of GROUP BY.
+  // If `keys_win`, it does not hide a column that is such a key either.
+  Scope ScopeWithAliases(bool keys_win) const {
+    Scope columns_first = scope_;
     Scope scope = scope_;
-    for (const Term& item : std::span(terms_).first(items_)) scope.AddAlias(item.name, item.value, hide_columns);
+    for (const Term& item : std::span(terms_).first(items_)) {
+      columns_first.AddAlias(item.name, item.value, /*hides_columns=*/false);
+      scope.AddAlias(item.name, item.value,
+                     !keys_win || !IsGroupKey({.kind = Expression::Kind::kName, .text = item.name}));
+    }
+    scope.extras.calls = [this, columns_first](const Expression& call) {
+      const bool is_aggregate = !call.window && columns_first.Calls(call, Function::Kind::kAggregate);
+      return is_aggregate || IsGroupKey(call) ? std::optional(columns_first.Analyze(call)) : std::nullopt;
+    };
     return scope;
   }
 
   void AddSortKeys(const hiveql::Query& query) {
     if (query.order_by.empty() && query.distribute_by.empty()) return;
-    const Scope aliases_first = ScopeWithAliases(/*hide_columns=*/true);
-    const Scope columns_first = ScopeWithAliases(/*hide_columns=*/false);
-    for (const Expression& key : query.distribute_by) aliases_first.Analyze(key);
+    const Scope scope = ScopeWithAliases(/*keys_win=*/false);
+    for (const Expression& key : query.distribute_by) scope.Analyze(key);
     for (const hiveql::SortKey& key : query.order_by) {
       const std::optional<size_t> item = ItemNumber(analyzer_, kOrderByPosition, key.expression, items_);
-      Scalar value = item ? terms_[*item].value : aliases_first.Analyze(key.expression);
-      // In `SELECT sum(x) x ... ORDER BY sum(x)` the inner name is the column.
-      if (NestsAggregates(value)) value = columns_first.Analyze(key.expression);
+      Scalar value = item ? terms_[*item].value : scope.Analyze(key.expression);
       std::string text = ToText(value);
       terms_.push_back({std::move(value), key.expression.position, std::move(text)});
     }
@@ -168,7 +209,7 @@ class SelectAnalysis {
       At(select_.position, [&] { grouping.AddSet(std::move(set)); });
     }
     if (select_.having) {
-      terms_.push_back({ScopeWithAliases(/*hide_columns=*/false).Analyze(*select_.having), select_.having->position});
+      terms_.push_back({ScopeWithAliases(/*keys_win=*/true).Analyze(*select_.having), select_.having->position});
       if (Contains(terms_.back().value, Kind::kWindow))
         FailAt(select_.having->position, "HAVING cannot hold a window function; use a subquery");
     }

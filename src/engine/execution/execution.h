@@ -45,6 +45,8 @@ class Execution {
   void Finish(connectors::Sink& sink);
   void Commit(connectors::Sink& sink, Outcome& outcome);
 
+  std::span<const connectors::Manifest> Made() const { return manifests_; }
+
  private:
   using Manifests = std::vector<connectors::Manifest>;
 

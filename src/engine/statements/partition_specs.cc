@@ -100,7 +100,10 @@ std::vector<Partition> Matching(const Table& table, std::vector<Partition> parti
     if (!term.value) FailAt(term.position, "the partition column {} needs a value here", term.column);
     const Type& type = table.partition_columns[column].type;
     const std::string text = PartitionValueOf(table, term);
-    const std::optional<Constant> bound = files::ParsePartitionValue(text, type);
+    const auto parse = [&](std::string_view value) {
+      return value == kDefaultPartition ? std::nullopt : files::ParsePartitionValue(value, type);
+    };
+    const std::optional<Constant> bound = parse(text);
     // A write would round the value, and put '' among the NULLs. Here that would name rows that were not meant.
     const std::optional<BigDecimal> number =
         type.kind == TypeKind::kDecimal ? BigDecimal::Parse(term.value->text) : std::nullopt;
@@ -110,7 +113,7 @@ std::vector<Partition> Matching(const Table& table, std::vector<Partition> parti
              kDefaultPartition);
     }
     std::erase_if(partitions, [&](const Partition& partition) {
-      return !Holds(files::ParsePartitionValue(partition.values[column], type), term.comparison, bound);
+      return !Holds(parse(partition.values[column]), term.comparison, bound);
     });
   }
   return partitions;

@@ -21,6 +21,7 @@ namespace forager::engine {
 namespace {
 
 using hiveql::FailAt;
+using Check = decltype(Work::Flow::check);
 
 std::string TargetName(const Table& table) { return table.name.empty() ? table.storage.location : table.DisplayName(); }
 
@@ -66,11 +67,13 @@ Work::Flow FlowInto(const Environment& environment, Relation rows, Table table, 
 }
 
 void Store(const Environment& environment, Work& work, Relation rows, const Table& table,
-           connectors::WriteRequest request) {
+           connectors::WriteRequest request, Check check = nullptr) {
   if (work.BadValues().SkipsRows() && request.static_partition.size() < table.partition_columns.size()) {
     Fail("forager.bad.values=skip cannot serve dynamic partitions; set it to null, or name the partition");
   }
-  work.AddTarget(FlowInto(environment, std::move(rows), table, std::move(request)));
+  Work::Flow flow = FlowInto(environment, std::move(rows), table, std::move(request));
+  flow.check = std::move(check);
+  work.AddTarget(std::move(flow));
   std::optional<std::string>& targets = environment.outcome.target;
   targets = (targets ? *targets + ", " : "") + TargetName(table);
 }
@@ -165,6 +168,7 @@ class Inserts {
   // Each INSERT reads the FROM clause anew, with its own filters and columns. But one that could give other rows on a
   // second reading is read once, into files.
   void ShareFrom(const hiveql::Query& query) {
+    is_one_of_several_ = true;
     if (!std::holds_alternative<hiveql::Select>(query.body)) return;
     Relation from = analyzer_.AnalyzeFrom(query);
     if (!work_.HasStages() && !AnyStep(from.step, [](const Step& step) { return IsVolatile(step); })) return;
@@ -187,10 +191,10 @@ class Inserts {
         !request.partitions.empty()) {
       return environment_.context.note("the partition exists, so IF NOT EXISTS leaves it as it is");
     }
-    At(insert.table.position, [&] { Claim(table, request); });
+    Check check = At(insert.table.position, [&] { return Claim(table, request); });
     UseSharedFrom();
     Relation rows = AnalyzeInsert(analyzer_, work_.BadValues(), insert, table, request.static_partition);
-    Store(environment_, work_, std::move(rows), table, std::move(request));
+    Store(environment_, work_, std::move(rows), table, std::move(request), std::move(check));
   }
 
   void Add(const hiveql::InsertDirectory& insert) {
@@ -208,22 +212,35 @@ class Inserts {
 
  private:
   struct Place {
-    std::string folder;  // with a level for each partition value that is given
+    size_t insert;
+    std::string folder;  // with a level for each partition value
     bool overwritten;
   };
 
-  // One INSERT must not overwrite what another writes.
-  void Claim(const Table& table, const connectors::WriteRequest& request) {
-    if (!table.handler.empty()) return;
-    Place place = {table.storage.location, request.overwrite};
-    for (const std::string& value : request.static_partition)
-      place.folder = io::Child(place.folder, connectors::files::EscapeName(value));
-    for (const Place& other : places_) {
-      const bool overlap = io::IsWithin(place.folder, other.folder) || io::IsWithin(other.folder, place.folder);
-      if (overlap && (place.overwritten || other.overwritten))
-        Fail("two INSERTs may write to the same part of {}, and one overwrites it; use UNION ALL", TargetName(table));
+  // One INSERT must not overwrite what another writes. Dynamic partitions are known only once the rows have come, and
+  // the result claims those.
+  Check Claim(const Table& table, const connectors::WriteRequest& request) {
+    const Place whole = {inserts_++, table.storage.location, request.overwrite};
+    if (!table.handler.empty() || !is_one_of_several_) return nullptr;
+    const auto claim = [this, whole, name = TargetName(table)](std::span<const std::string> values) {
+      Place place = whole;
+      for (const std::string& value : values)
+        place.folder = io::Child(place.folder, connectors::files::EscapeName(value));
+      for (const Place& other : places_) {
+        if (other.insert == place.insert && other.folder == place.folder) return;
+        const bool overlap = io::IsWithin(place.folder, other.folder) || io::IsWithin(other.folder, place.folder);
+        if (overlap && (place.overwritten || other.overwritten))
+          Fail("two INSERTs write to the same part of {}, and one overwrites it; use UNION ALL", name);
+      }
+      places_.push_back(std::move(place));
+    };
+    if (request.static_partition.size() == table.partition_columns.size()) {
+      claim(request.static_partition);
+      return nullptr;
     }
-    places_.push_back(std::move(place));
+    return [claim](const connectors::Manifest& made) {
+      for (const connectors::Manifest::File& file : made.files) claim(file.labels);
+    };
   }
 
   void UseSharedFrom() {
@@ -245,6 +262,8 @@ class Inserts {
   Analyzer analyzer_;
   std::optional<Table> shared_;
   std::vector<NamedColumn> shared_columns_;
+  bool is_one_of_several_ = false;
+  size_t inserts_ = 0;
   std::vector<Place> places_;
 };
 

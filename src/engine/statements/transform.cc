@@ -199,16 +199,6 @@ Table OutputTable(const hiveql::Transform& transform, std::string location) {
 
 Table AddTransform(const Environment& environment, Work& work, Relation rows, const hiveql::Transform& transform) {
   const Settings& settings = environment.context.settings;
-  if (settings.GetBool("hive.transform.escape.input", false))
-    Fail(
-        "hive.transform.escape.input is not supported; give ROW FORMAT DELIMITED ... ESCAPED BY before and after "
-        "USING");
-  for (const auto& [name, usual] : {std::pair("serde", "LazySimpleSerDe"),
-                                    {"recordreader", "TextRecordReader"},
-                                    {"recordwriter", "TextRecordWriter"}}) {
-    if (!Trim(settings.Get(fmt::format("hive.script.{}", name), usual)).ends_with(usual))
-      Fail("hive.script.{} can only be {}", name, usual);
-  }
   Words(transform.command);
 
   Table output = OutputTable(transform, work.NewFolder());

@@ -67,6 +67,9 @@ void Work::Run(bool explain) {
   }
   BadValues().Finish(environment_.outcome);
   for (size_t i = 0; i < sinks.size(); ++i) executions[i].Finish(*sinks[i]);
+  for (size_t i = 0; i < sinks.size(); ++i) {
+    if (targets_[i].check) std::ranges::for_each(executions[i].Made(), targets_[i].check);
+  }
   for (size_t i = 0; i < sinks.size(); ++i) executions[i].Commit(*sinks[i], environment_.outcome);
 }
 

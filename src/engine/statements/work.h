@@ -17,7 +17,8 @@ class Work {
     Relation rows;
     // Gives the sink, which may hold `memory` bytes.
     std::function<std::unique_ptr<connectors::Sink>(const Execution& execution, uint64_t memory)> open;
-    bool holds_rows = false;  // the sink keeps that memory until it commits
+    bool holds_rows = false;                                 // the sink keeps that memory until it commits
+    std::function<void(const connectors::Manifest&)> check;  // if set, sees each before any target is committed
   };
 
   // `stores` tells a statement that writes rows from one that shows them.

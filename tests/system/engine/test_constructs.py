@@ -210,7 +210,12 @@ def test_deep_queries_run(days, query, answer):
         ("SELECT 1 FROM days TABLESAMPLE (BUCKET 1 OUT OF 2)", "has no buckets"),
         ("SELECT percentile(n, n) FROM days", "must be a constant"),
         ("SELECT percentile(n, 2) FROM days", "shares from 0 to 1"),
-        ("FROM days INSERT OVERWRITE TABLE days SELECT * INSERT INTO days SELECT *", "two INSERTs may write"),
+        (
+            "FROM days INSERT OVERWRITE TABLE days SELECT * INSERT INTO days SELECT *",
+            "two INSERTs write to the same part",
+        ),
+        ("SELECT 1 FROM days a WHERE EXISTS (SELECT TRANSFORM(n) USING 'cat' FROM days WHERE n = a.n)", "outer query"),
+        ("SELECT input__file__name FROM days", "INPUT__FILE__NAME is not supported"),
         ("SELECT TRANSFORM(n) USING 'false' FROM days", "the command 'false' failed with exit code 1"),
         ("SELECT TRANSFORM(n) USING 'no-such-program' FROM days", "was not found"),
         ("SELECT TRANSFORM(n) USING 'head -c 1' FROM many", "hive.exec.script.allow.partial.consumption"),

@@ -16,7 +16,13 @@ def test_static_dynamic_and_mixed(place):
     default = "a=__HIVE_DEFAULT_PARTITION__/b=__HIVE_DEFAULT_PARTITION__"
     assert place.lines("SHOW PARTITIONS t") == [default, "a=x/b=1", "a=x/b=2", "a=y/b=1"]
     assert sorted({str(PurePath(name).parent) for name in place.files("w/t")}) == place.lines("SHOW PARTITIONS t")
-    assert place.lines("SELECT * FROM t") == ["1 x 1", "2 x 1", "3 x 2", "4 y 1", "5 NULL NULL", "6 NULL NULL"]
+    assert place.lines("SELECT * FROM t") == [
+        "1 x 1",
+        "2 x 1",
+        "3 x 2",
+        "4 y 1",
+        *(f"{n} __HIVE_DEFAULT_PARTITION__ NULL" for n in (5, 6)),
+    ]
     assert place.lines("SELECT b, count(*) FROM t WHERE a = 'x' GROUP BY b") == ["1 2", "2 1"]
 
 
@@ -160,7 +166,10 @@ def test_hive_and_forager_read_each_others_layout(remote, hive, unique):
     assert remote.names(ours) == [name for name in remote.names(theirs) if not name.startswith(".")]
     assert remote.lines(f"SELECT * FROM {theirs}") == remote.lines(f"SELECT * FROM {ours}")
     assert sorted(hive.rows(f"SELECT * FROM {ours}")) == sorted(hive.rows(f"SELECT * FROM {theirs}"))
-    assert [s for (s,) in remote.rows(f"SELECT s FROM {theirs} ORDER BY n")] == [*ODD_VALUES, "NULL"]
+    assert [s for (s,) in remote.rows(f"SELECT s FROM {theirs} ORDER BY n")] == [
+        *ODD_VALUES,
+        "__HIVE_DEFAULT_PARTITION__",
+    ]
 
 
 def test_a_bound_that_would_drop_other_partitions_is_refused(forager):

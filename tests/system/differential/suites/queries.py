@@ -213,7 +213,28 @@ OTHERS = lines("""
     SELECT TRANSFORM(size) USING 'cat' AS x FROM nothing
 """)
 
+NAMES = lines("""
+    SELECT substr(day, 9) day, count(*) FROM sales GROUP BY substr(day, 9) ORDER BY substr(day, 9) DESC
+    SELECT -id id FROM sales ORDER BY -id LIMIT 2
+    SELECT item, sum(n) n FROM sales GROUP BY item HAVING n > 2 AND max(n) < 7
+    SELECT nvl(n, 0) n, count(*) FROM sales GROUP BY nvl(n, 0) HAVING n < 2
+    SELECT -n n, count(*) FROM sales WHERE n > 0 GROUP BY n HAVING n > 2
+    SET hive.cli.print.header=true; SELECT cast(id AS STRING), int(s.n), cast(day AS STRING), day FROM sales s LIMIT 1
+    SET hive.cli.print.header=true; SELECT *, size + 1 FROM shops LIMIT 1
+    WITH a AS (SELECT size FROM shops), shops AS (SELECT 99 size) SELECT * FROM a
+""")
+
+VIEWS = [
+    """SET hive.support.quoted.identifiers=none; CREATE VIEW chosen AS SELECT `(size)?+.+` FROM shops;
+    SET hive.support.quoted.identifiers=column; SELECT * FROM chosen; DROP VIEW chosen""",
+]
+
 INSERTS = [
+    """CREATE TABLE three (id INT) PARTITIONED BY (p STRING, q INT);
+    FROM sales INSERT OVERWRITE TABLE three PARTITION (p, q) SELECT id, item, size(tags) WHERE id > 3
+    INSERT OVERWRITE TABLE three PARTITION (p = 'tea', q = 9) SELECT id WHERE id < 3;
+    SELECT * FROM three; SELECT id FROM three WHERE p <> 'tea'; SELECT id FROM three WHERE p IS NULL;
+    SELECT id FROM three WHERE p = '__HIVE_DEFAULT_PARTITION__'; DROP TABLE three""",
     """CREATE TABLE one (id INT, shop STRING); CREATE TABLE two (c BIGINT, tag STRING) PARTITIONED BY (p STRING);
     INSERT INTO one (shop, id) VALUES ('a', 1), (NULL, 2);
     FROM (SELECT * FROM sales WHERE id > 1) s
@@ -225,6 +246,17 @@ INSERTS = [
 ]
 
 SUITE = Suite(
-    scripts=JOINS + GROUPS + WINDOWS + SUBQUERIES + SETS + TABLE_FUNCTIONS + ORDERS + SAMPLES + OTHERS + INSERTS,
+    scripts=JOINS
+    + GROUPS
+    + WINDOWS
+    + SUBQUERIES
+    + SETS
+    + TABLE_FUNCTIONS
+    + ORDERS
+    + SAMPLES
+    + OTHERS
+    + NAMES
+    + VIEWS
+    + INSERTS,
     tables=[SRC, SALES, SHOPS, NOTHING],
 )
