@@ -116,17 +116,18 @@ void WriteScript(Translation& translation, DirtyLimits limits, std::span<const S
   for (const Source& source : sources) {
     if (source.fields.size() != record.size())
       Fail("the readers have {} and {}", Counted(record.size(), "column"), source.fields.size());
-    selections.push_back(Selection(source, define(source.table, "from"), record, translation.conversions));
+    const std::string table = source.stored.empty() ? define(source.table, "from") : source.stored;
+    selections.push_back(Selection(source, table, record, translation.conversions));
   }
   // Every table is defined, and so checked, before any is written.
   std::string writes;
   for (const Target& target : targets) {
     writes += "\n" + SetStatements(target.settings);
-    if (target.table)
-      writes +=
-          fmt::format("INSERT {} TABLE {}\n", target.overwrite ? "OVERWRITE" : "INTO", define(*target.table, "to"));
+    if (const std::string table = target.table ? define(*target.table, "to") : target.stored; !table.empty())
+      writes += fmt::format("INSERT {} TABLE {}\n", target.overwrite ? "OVERWRITE" : "INTO", table);
     writes += fmt::format("SELECT{}\n  {}\nFROM (\n{}\n) record;\n", target.bulk_load ? " /*+USE_BULKLOAD*/" : "",
                           Join(target.values, ",\n  "), Join(selections, "\n  UNION ALL\n"));
+    writes += target.afterwards;
     job.null_modes.push_back(target.null_mode);
   }
   job.script += writes;

@@ -45,16 +45,19 @@ struct Source {
   Definition table;
   std::vector<Field> fields;
   std::string condition;
+  std::string stored;  // if set, the catalog's table that is read in place of `table`
 };
 
 struct Target {
-  std::optional<Definition> table;  // without one, the values are printed
+  std::optional<Definition> table;  // without this or `stored`, the values are printed
   std::vector<std::string> values;
   std::string_view rate_prefix = "forager.read";  // of the settings that cap its rate
   Settings settings;
   bool overwrite = false;
   bool bulk_load = false;
   std::string null_mode;
+  std::string stored;      // if set, the catalog's table that is written, with any PARTITION clause
+  std::string afterwards;  // commands that have ended
 };
 
 // What readers and writers work with.
@@ -65,6 +68,7 @@ struct Translation {
   const Settings& settings;  // the run's
   Conversions conversions;
   Job job;
+  std::string metastore;  // the URIs of the script's catalog, if it has tables there
 };
 
 // Limits on dirty records. A negative one is none.

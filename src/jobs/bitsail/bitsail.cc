@@ -23,6 +23,7 @@ constexpr Class<Source(const Node&, Translation&)> kReaders[] = {
     {"localfilesystem.source.LocalFileSystemSource", ReadLocalFiles},
     {"hadoop.source.HadoopInputFormat", ReadHadoopFiles},
     {"hadoop.source.HadoopSource", ReadHadoopFiles},
+    {"hive.source.HiveInputFormat", ReadHive},
     {"fake.source.FakeSource", ReadFake},
 };
 
@@ -30,6 +31,7 @@ constexpr Class<Target(const Node&, Record, Translation&)> kWriters[] = {
     {"hbase.sink.HBaseOutputFormat", WriteHBaseBinary},
     {"hbase.sink.HBaseSink", WriteHBaseText},
     {"mongodb.sink.MongoDBOutputFormat", WriteMongoDb},
+    {"hive.sink.HiveOutputFormat", WriteHive},
     {"print.sink.PrintSink", Print},
 };
 
@@ -49,6 +51,15 @@ auto FindClass(const Node& name, const Classes& classes) {
     name.Refuse("is {}, which forager does not have; did you mean {}{}?", Quote(name.Text(), 200), kPackage, *near);
   name.Refuse("is {}, which forager does not have; under {} it has {}", Quote(name.Text(), 200),
               kPackage.substr(0, kPackage.size() - 1), Join(names, ", "));
+}
+
+// A script has one catalog: that of the first Hive writer, or else of the first Hive reader.
+void ChooseMetastore(const Node& job, Translation& translation) {
+  for (const char* role : {"writer", "reader"}) {
+    for (const Node& side : job[role].Items()) {
+      if (side["class"].Text().find("hive.") != std::string::npos) return UseMetastoreOf(side, translation);
+    }
+  }
 }
 
 // BitSail fails a job that passes either limit, and both are 0 unless given. Here a limit that is given stands alone.
@@ -91,6 +102,7 @@ void Translate(const Node& job, Translation& translation) {
   translation.conversions.numbers_count_seconds = true;
   ReadColumnSettings(common.OrEmpty("column"), translation.conversions);
 
+  ChooseMetastore(job, translation);
   std::vector<Source> sources;
   Settings reading;
   for (const Node& side : job["reader"].Items()) {

@@ -74,6 +74,8 @@ def test_text_holds_mysqls_zero_date_as_in_hive_but_no_other_year_bc(forager):
         ("DATE '2020-01-01' + INTERVAL 2147483647 DAY", "NULL"),
         ("cast(INTERVAL -1 DAY AS STRING)", "-1 00:00:00.000000000"),
         ("to_json(array(INTERVAL 14 MONTH))", '["1-2"]'),
+        ("from_json('{\"1\":[\"2020-01-02\",null]}', 'map<int,array<date>>')", '{1:["2020-01-02",null]}'),
+        ("from_json('[\"2020-01-02\",\"x\"]', 'array<date>')", "NULL"),
         ("floor('2020-05-06 07:08:09' TO WEEK)", "2020-05-04 00:00:00"),
     ],
 )
