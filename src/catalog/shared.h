@@ -27,6 +27,9 @@ class Snapshot {
 
   // In Hive's form: "db.table:highest:lowest open:open,...:aborted,...".
   virtual std::string ValidWriteIds(const Table& table) = 0;
+
+  // The same without "db.table:", of all transactions. Asked after the write ids of a table.
+  virtual std::string Transactions() const = 0;
 };
 
 class SharedCatalog {

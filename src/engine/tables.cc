@@ -8,6 +8,7 @@
 #include "connectors/files/connector.h"
 #include "connectors/files/partitions.h"
 #include "connectors/files/transactional/committed.h"
+#include "connectors/files/transactional/tables.h"
 #include "connectors/hbase/connector.h"
 #include "connectors/mongodb/connector.h"
 #include "connectors/rehearsal/connectors.h"
@@ -81,11 +82,11 @@ Table Tables::Open(const hiveql::TableName& name) {
 
 Table Tables::OpenToRead(const hiveql::TableName& name) {
   Table table = Open(name);
-  if (table.temporary || catalog_.Shared() == nullptr || !table.properties.GetBool("transactional", false))
-    return table;
+  namespace transactional = connectors::files::transactional;
+  if (table.temporary || catalog_.Shared() == nullptr || !transactional::IsTransactional(table)) return table;
   if (!snapshot_) snapshot_ = catalog_.Shared()->TakeSnapshot();
-  table.properties.Set(std::string(connectors::files::transactional::kWriteIdsProperty),
-                       snapshot_->ValidWriteIds(table));
+  table.properties.Set(std::string(transactional::kWriteIdsProperty), snapshot_->ValidWriteIds(table));
+  table.properties.Set(std::string(transactional::kTransactionsProperty), snapshot_->Transactions());
   return table;
 }
 

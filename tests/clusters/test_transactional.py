@@ -157,6 +157,15 @@ def test_streaming_with_open_and_aborted_transactions(t, streaming):
         SELECT * FROM earlier""") == [["1"], ["2"], ["4"]]
 
 
+def test_the_metastore_says_which_compactions_count(t):
+    """Hive 3.1 writes no _v folders, so these are made up. Transaction 1 was committed long ago."""
+    t.run(f"CREATE TABLE {{t}} (n INT) {INSERT_ONLY}; INSERT INTO {{t}} VALUES (1)")
+    t.hdfs.put(f"{t.path}/base_0000001_v9999999/000000_0", "2\n")
+    assert t.rows() == [["1"]]
+    t.hdfs.put(f"{t.path}/base_0000001_v0000001/000000_0", "3\n")
+    assert t.rows() == [["3"]]
+
+
 def test_every_change_is_refused_and_changes_nothing(t):
     t.run(f"""CREATE TABLE {{t}} (n INT) PARTITIONED BY (p INT) {FULL}; INSERT INTO {{t}} PARTITION (p=1) VALUES (1);
         CREATE TABLE {{t}}_plain (n INT) PARTITIONED BY (p INT) STORED AS ORC;

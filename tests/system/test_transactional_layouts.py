@@ -141,6 +141,11 @@ def test_a_streamed_file_is_read_up_to_its_last_whole_length(t):
     assert str(path) in t.fails("5:3:3,4,5:1")
 
 
+def test_hive_2s_base_may_bear_the_number_of_an_aborted_write(t):
+    t.inserts("base_0000002", 1, marked=False)
+    assert t.numbers(f"2:{NONE_OPEN}::2") == [10, 11]
+
+
 def test_hive_2s_updates_are_refused_and_its_inserts_and_bases_read(t):
     t.events("base_0000002", [(UPDATE, 1, 0, 0, 2, {"n": 1}), (INSERT, 1, 0, 1, 1, {"n": 2})], marked=False)
     t.events("delta_0000003_0000003_0000", [(INSERT, 3, 0, 0, 3, {"n": 3})], marked=False)

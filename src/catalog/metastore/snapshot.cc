@@ -81,6 +81,8 @@ class Transaction final : public Snapshot {
     return write_ids_[name] = name + ":" + WriteIdsOf(name);
   }
 
+  std::string Transactions() const override { return transactions_; }
+
  private:
   Struct Ask(std::string_view method, const Struct& request) {
     const std::lock_guard turn(mutex_);

@@ -30,6 +30,10 @@ Operation HighestOperation(io::FileSystem& files, const io::FileStatus& file) {
   });
 }
 
+bool HasAcidVersion(io::FileSystem& files, const io::FileStatus& file) {
+  return OrcSource(files, file).Reader().hasMetadataValue("hive.acid.version");
+}
+
 int64_t CountOrcRows(io::FileSystem& files, const io::FileStatus& file) {
   return static_cast<int64_t>(OrcSource(files, file).Reader().getNumberOfRows());
 }

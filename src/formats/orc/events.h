@@ -38,6 +38,7 @@ void ReadEventIds(io::FileSystem& files, const io::FileStatus& file, const std::
 
 // These read only the footer.
 Operation HighestOperation(io::FileSystem& files, const io::FileStatus& file);
+bool HasAcidVersion(io::FileSystem& files, const io::FileStatus& file);  // which Hive 3 and later record
 int64_t CountOrcRows(io::FileSystem& files, const io::FileStatus& file);
 
 }  // namespace forager::formats

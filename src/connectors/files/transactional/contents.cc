@@ -20,12 +20,17 @@ namespace {
 
 constexpr int kAttempts = 5;
 constexpr std::string_view kLengthsSuffix = "_flush_length";
+constexpr std::string_view kVersionFile = "_orc_acid_version";  // since Hive 3
 
 // What a partition's own folder holds.
 struct Root {
   Choice choice;
   std::vector<io::FileStatus> originals;  // files and folders
 };
+
+bool Holds(std::span<const io::FileStatus> entries, std::string_view name) {
+  return std::ranges::any_of(entries, [&](const io::FileStatus& entry) { return io::BaseName(entry.path) == name; });
+}
 
 // Plain files are named BUCKET_ATTEMPT, and perhaps _copy_N.
 int64_t BucketOf(const std::string& path) {
@@ -97,11 +102,21 @@ class Lister {
         root.originals.push_back(std::move(entry));
       }
     }
-    root.choice = Choose(std::move(folders), committed_, [&](const Folder& base) {
-      return files_->Status(io::Child(base.path, "_metadata_acid")).has_value();
-    });
+    root.choice = Choose(std::move(folders), committed_, [&](const Folder& base) { return IsCompacted(base); });
     if (root.choice.has_base) root.originals.clear();
     return root;
+  }
+
+  // Hive 1 and 2 leave no mark, but all their bases are compactions', even one that bears an aborted write's number.
+  bool IsCompacted(const Folder& base) const {
+    const std::vector<io::FileStatus> entries = files_->List(base.path);
+    if (Holds(entries, "_metadata_acid")) return true;
+    if (Holds(entries, kVersionFile) || !committed_.writes.IsSettled(base.last)) return false;
+    return std::ranges::any_of(entries, [&](const io::FileStatus& file) {
+      const std::string_view name = io::BaseName(file.path);
+      return name.starts_with("bucket_") && ParseId(name.substr(name.find('_') + 1)) && file.size > 0 &&
+             !IsInsertOnly(table_) && !formats::HasAcidVersion(*files_, file);
+    });
   }
 
   Contents ListFiles(const Root& root) {
@@ -148,8 +163,7 @@ class Lister {
   std::vector<DataFile> ListFolder(const Folder& folder) const {
     const std::vector<io::FileStatus> entries = files_->List(folder.path);
     const std::vector<io::FileStatus> found = FilesAmong(entries);
-    const bool is_marked =
-        std::ranges::count(entries, io::Child(folder.path, "_orc_acid_version"), &io::FileStatus::path) > 0;
+    const bool is_marked = Holds(entries, kVersionFile);
     std::vector<DataFile> chosen;
     for (const io::FileStatus& status : found) {
       DataFile file{status, !IsInsertOnly(table_) && io::BaseName(status.path).starts_with("bucket_")};
