@@ -4,6 +4,8 @@
 #include <array>
 #include <duckdb/common/vector_operations/vector_operations.hpp>
 
+#include "base/text.h"
+#include "engine/functions/coercion.h"
 #include "engine/functions/text/binding.h"
 #include "engine/functions/text/characters.h"
 #include "engine/functions/text/charset.h"
