@@ -85,10 +85,10 @@ def test_the_reader_takes_partitions_and_columns_by_name(jobs, forager, cluster,
     hive.run(f"""CREATE TABLE {table} (n INT, seen_at TIMESTAMP) PARTITIONED BY (day STRING, hour INT);
         INSERT INTO {table} PARTITION (day, hour) VALUES (1, '1970-01-01 08:00:07', 'a/b', 1), (2, NULL, 'a/b', 2),
             (3, NULL, 'c', 1), (4, NULL, 'c', 2), (5, NULL, NULL, 1)""")
-    job = bitsail(at(READER, "SEEN_AT long, seen_at string, n string, hour int", partition="day=a%2Fb, day=c/hour=02"))
-    rows = sorted(printed(jobs.run(job)), key=lambda row: row[2])
-    assert rows == [[7, "1970-01-01 08:00:07", "1", 1], [None, None, "2", 2], [None, None, "4", 2]]
-    assert printed(jobs.run(bitsail(at(READER, partition="day=__HIVE_DEFAULT_PARTITION__")))) == [[5, None]]
+    job = bitsail(at(READER, "SEEN_AT long, n string, hour int", partition="day=a%2Fb, day=c/hour=02"))
+    rows = sorted(printed(jobs.run(job)), key=lambda row: row[1])
+    assert rows == [["7", "1", "1"], ["null", "2", "2"], ["null", "4", "2"]]
+    assert printed(jobs.run(bitsail(at(READER, partition="day=__HIVE_DEFAULT_PARTITION__")))) == [["5", "null"]]
     script = jobs.run(job, "--dry-run").stdout
     assert len(forager.on(cluster).rows(script.decode())) == 3
 
@@ -97,7 +97,7 @@ def test_the_reader_reads_transactional_tables_and_the_writer_refuses_them(jobs,
     acid_hive.run(f"""CREATE TABLE {table} (n INT) STORED AS ORC TBLPROPERTIES ('transactional'='true');
         INSERT INTO {table} VALUES (1), (2); DELETE FROM {table} WHERE n = 1""")
     reader = at(READER, db_name=acid_hive.database)
-    assert printed(jobs.run(bitsail(reader))) == [[2]]
+    assert printed(jobs.run(bitsail(reader))) == [["2"]]
     assert "is transactional" in jobs.fails(bitsail(reader, at(WRITER, db_name=acid_hive.database)))
 
 

@@ -240,7 +240,11 @@ std::string ValueFor(const Column& column, const Field& field, const Conversions
   // A double is taken for its digits, so that 0.1 is no loss to a FLOAT.
   if (column.type.kind == TypeKind::kFloat)
     return conversions.Cast({column.name, Kind::kText, fmt::format("CAST({} AS STRING)", value.sql)}, type);
-  return EqualsIgnoreCase(type, HiveType(kind)) ? value.sql : conversions.Cast(value, type);
+  if (EqualsIgnoreCase(type, HiveType(kind))) return value.sql;
+  // A bare CAST would wrap an integer, or cut a text.
+  if (conversions.bad_values_are_null && (kind == Kind::kLong || kind == Kind::kText))
+    return fmt::format("if(CAST({0} AS {1}) = {0}, CAST({0} AS {1}), NULL)", value.sql, type);
+  return conversions.Cast(value, type);
 }
 
 }  // namespace forager::jobs
