@@ -38,8 +38,9 @@ def at(hive, metastore, table):
 def test_every_type_survives_a_copy(jobs, hive, at, table, form):
     hive.run(f"""CREATE TABLE {table} ({TYPES}) STORED AS ORC;
         CREATE TABLE {table}_to ({TYPES}) PARTITIONED BY (p INT) STORED AS {form};
-        INSERT INTO {table} SELECT true, -7, 9007199254740993, 0.1, 1e300, 123456789012345678.91, '汉 "x"', 'abc', 'raw',
-            '1999-12-31', '2024-02-29 23:59:59.123456789', array(1, NULL), map(1, named_struct('x', 'a', 'y', DATE '2020-01-02'));
+        INSERT INTO {table} SELECT true, -7, 9007199254740993, 0.1, 1e300, 123456789012345678.91, '汉 "x"', 'abc',
+            'raw', '1999-12-31', '2024-02-29 23:59:59.123456789', array(1, NULL),
+            map(1, named_struct('x', 'a', 'y', DATE '2020-01-02'));
         INSERT INTO {table} (n) VALUES (2)""")
     jobs.run(bitsail(at(READER), at(WRITER, table_name=f"{table}_to", partition="p=1")))
     # Hive takes Parquet's times for UTC, and forager here writes them in Shanghai.
@@ -48,8 +49,8 @@ def test_every_type_survives_a_copy(jobs, hive, at, table, form):
 
 
 def test_the_writer_replaces_one_partition(jobs, hive, at, table, hdfs, metastore):
-    hive.run(f"""CREATE TABLE {table} (id INT, unset STRING, seen BIGINT, shown STRING, seen_at TIMESTAMP, tags ARRAY<INT>)
-        PARTITIONED BY (day STRING, hour INT) STORED AS ORC;
+    hive.run(f"""CREATE TABLE {table} (id INT, unset STRING, seen BIGINT, shown STRING, seen_at TIMESTAMP,
+        tags ARRAY<INT>) PARTITIONED BY (day STRING, hour INT) STORED AS ORC;
         INSERT INTO {table} PARTITION (day='d', hour) (id, hour) VALUES (8, 1), (9, 2)""")
     time = "1970-01-01 08:00:05"
     source = jobs.csv("a timestamp, b timestamp, c timestamp, d long, e string", f"{time},{time},{time},1,[3]")
