@@ -30,7 +30,10 @@ dependencies:
   - simdjson=4.6
   - libiconv=1
   - libutf8proc=2
-  - pcre2=10
+  - pcre2>=10.45,<11
+  - openssl=3
+  - krb5=1.22
+  - libedit=3.1
   - fmt=12
   - cli11=2
   - nlohmann_json=3.12

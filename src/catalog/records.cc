@@ -45,7 +45,7 @@ auto Fields(Is<Storage> auto& x) {
 }
 auto Fields(Is<Buckets::SortColumn> auto& x) { return std::tie(x.name, x.descending); }
 auto Fields(Is<Buckets> auto& x) { return std::tie(x.count, x.columns, x.sorted_by); }
-auto Fields(Is<ViewDefinition> auto& x) { return std::tie(x.query, x.database, x.columns); }
+auto Fields(Is<ViewDefinition> auto& x) { return std::tie(x.query, x.database, x.columns, x.sources); }
 auto Fields(Is<Database> auto& x) { return std::tie(x.comment, x.owner, x.owner_is_role, x.properties); }
 auto Fields(Is<Move::End> auto& x) { return std::tie(x.database, x.table, x.partition, x.folder); }
 auto Fields(Is<Move> auto& x) { return std::tie(x.from, x.to); }

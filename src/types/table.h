@@ -47,6 +47,7 @@ struct ViewDefinition {
   std::string query;                 // as typed, with its variables replaced
   std::string database;              // of the tables that it names without one
   std::vector<std::string> columns;  // the query's own names for them, so that * gains none later
+  Settings sources;  // for the same end, the columns of each table that it read when made, with commas between
 };
 
 struct Table {

@@ -228,7 +228,14 @@ Relation Analyzer::Named(const hiveql::Source& source) {
   }
   if (name.database.empty() && view_ != nullptr) name.database = view_->database;
   Table table = surroundings_.open_table(name);
-  return table.view ? View(table, name.position) : Scan(std::move(table));
+  const std::optional<std::string> known = view_ != nullptr ? view_->sources.Find(table.DisplayName()) : std::nullopt;
+  Relation relation = table.view ? View(table, name.position) : Scan(std::move(table));
+  if (known) {
+    std::erase_if(relation.columns, [listed = "," + *known + ","](const NamedColumn& column) {
+      return listed.find("," + column.name + ",") == std::string::npos;
+    });
+  }
+  return relation;
 }
 
 Relation Analyzer::View(const Table& view, hiveql::Position position) {

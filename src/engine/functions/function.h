@@ -28,7 +28,6 @@ struct Call {
   bool distinct = false;
   std::shared_ptr<const WindowSpec> window;
   const Circumstances* circumstances = nullptr;  // of every call that a user wrote
-  Scalar origin;                                 // of the rows, or NULL
 };
 
 struct Function {

@@ -62,6 +62,8 @@ void Run(const Environment& environment, const hiveql::CreateView& create) {
   view.properties.Override(create.properties);
   view.view = {.query = create.text, .database = tables.CurrentDatabase(), .columns = ColumnNames(columns)};
   if (tables.SharedFor(view)) view.view->query = ExpandedText(environment, view);
+  for (const Table& source : tables.Opened())
+    view.view->sources.Set(source.DisplayName(), Join(ColumnNames(source.AllColumns()), ","));
   CheckDefinition(view);
   old ? tables.Catalog().ReplaceTable(view) : Register(environment, view);
 }

@@ -225,6 +225,9 @@ NAMES = lines("""
 """)
 
 VIEWS = [
+    """CREATE TABLE grows (a INT); INSERT INTO grows VALUES (1);
+    CREATE VIEW frozen AS SELECT * FROM grows UNION ALL SELECT a + size FROM grows JOIN shops ON a = size;
+    ALTER TABLE grows ADD COLUMNS (size INT); SELECT * FROM frozen; DROP VIEW frozen; DROP TABLE grows""",
     """SET hive.support.quoted.identifiers=none; CREATE VIEW chosen AS SELECT `(size)?+.+` FROM shops;
     SET hive.support.quoted.identifiers=column; SELECT * FROM chosen; DROP VIEW chosen""",
 ]
