@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/text.h"
+
 namespace forager::connectors {
 
 Settings ConnectionSettings(const Settings& properties, bool is_private) {
@@ -29,6 +32,23 @@ Settings ConnectionSettings(const Settings& properties, bool is_private) {
     if (counts && name.find("password") == std::string::npos) connection.Set(name, value);
   }
   return connection;
+}
+
+void CheckProtection(const Settings& run, const Settings& connection) {
+  constexpr std::string_view kWords[] = {"authentication", "protection", "tls", "encrypt", "http.policy", "fallback"};
+  constexpr std::string_view kUnprotected[] = {"", "simple", "authentication", "false", "http_only"};
+  const auto protects = [&](const std::string& name) {
+    return std::ranges::any_of(kWords, [&](std::string_view word) { return name.find(word) != std::string::npos; });
+  };
+  const bool is_secured = std::ranges::any_of(run.Entries(), [&](const auto& entry) {
+    return protects(entry.first) && !ConnectionSettings({entry}).Entries().empty() &&
+           std::ranges::count(kUnprotected, ToLower(Trim(entry.second))) == 0;
+  });
+  for (const auto& [name, value] : connection.Entries()) {
+    if (is_secured && protects(name) && !EqualsIgnoreCase(Trim(run.Get(name)), Trim(value)))
+      Fail("a stored table may not change how a secured run is protected; if you trust it, first SET {}={}", name,
+           value);
+  }
 }
 
 Settings WithConnection(Settings run, const Settings& connection) {

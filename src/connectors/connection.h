@@ -8,6 +8,9 @@ namespace forager::connectors {
 // Others may have written a stored table, so only one that `is_private` to the run may say how to log in.
 Settings ConnectionSettings(const Settings& properties, bool is_private = true);
 
+// Throws an Error if a stored table's connection would protect a secured run in another way than its own settings ask.
+void CheckProtection(const Settings& run, const Settings& connection);
+
 // The run's settings, with those over them.
 Settings WithConnection(Settings run, const Settings& connection);
 

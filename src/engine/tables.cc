@@ -149,6 +149,7 @@ std::vector<connectors::files::Claim> Tables::AllClaims() {
 
 Tables::Cluster& Tables::ClusterOf(const Table& table) {
   const Settings own = connectors::ConnectionSettings(table.AllProperties(), table.temporary);
+  if (!table.temporary) connectors::CheckProtection(context_.settings, own);
   if (const auto known = clusters_.find(own.Entries()); known != clusters_.end()) return known->second;
   Settings all = connectors::WithConnection(context_.settings, own);
   return clusters_.try_emplace(own.Entries(), context_, std::move(all)).first->second;

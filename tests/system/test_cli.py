@@ -214,3 +214,9 @@ def test_a_second_signal_ends_a_run_that_is_stuck(forager):
         time.sleep(0.5)
         process.terminate()
         assert process.wait(10) == -signal.SIGTERM
+
+
+def test_a_stored_table_cannot_weaken_a_secured_run(forager):
+    forager.run("CREATE TABLE t (n INT) TBLPROPERTIES ('hbase.rpc.protection' = 'authentication')")
+    error = forager.fails("SET hbase.rpc.protection=privacy; SELECT * FROM t")
+    assert "may not change how a secured run is protected" in error
