@@ -17,13 +17,33 @@ using namespace std::chrono_literals;
 // Time for a restart.
 constexpr Duration kLeastPatience = 60s;
 
+constexpr std::string_view kAskForRight = "; ask for that right, or run as a user who has it";
+
 std::string_view CureFor(std::string_view reason) {
   const auto has = [&](std::string_view part) { return reason.find(part) != std::string_view::npos; };
   if (has("AccessControlException") || has("Permission denied") || has("not permitted") || has("privileges"))
-    return "; ask for that right, or run as a user who has it";
+    return kAskForRight;
   if (has("Incorrect string value") || has("mix of collations") || has("from collation"))
     return "; its database cannot hold text that is not Latin, so have that converted to UTF-8";
   return "";
+}
+
+// The settings that say as whom, and how safely, a connection talks.
+Settings LoginOf(const Settings& settings) {
+  constexpr std::string_view kPrefixes[] = {"hive.metastore.sasl.",
+                                            "hive.metastore.kerberos.",
+                                            "hive.metastore.use.SSL",
+                                            "hive.metastore.truststore.",
+                                            "hadoop.rpc.protection",
+                                            "forager.kerberos.",
+                                            "forager.tls."};
+  Settings login;
+  const Settings::Map& all = settings.Entries();
+  for (const std::string_view prefix : kPrefixes) {
+    for (auto entry = all.lower_bound(prefix); entry != all.end() && entry->first.starts_with(prefix); ++entry)
+      login.Set(entry->first, entry->second);
+  }
+  return login;
 }
 
 // Java's message may go on with a trace, which tells the cause but is too long to show.
@@ -36,6 +56,8 @@ std::string Explain(const Struct& exception) {
 }
 
 }  // namespace
+
+bool Refusal::IsDenial() const { return std::string_view(what()).ends_with(kAskForRight); }
 
 Client::Client(const Settings& settings) : settings_(settings) {}
 
@@ -66,19 +88,24 @@ void Client::CallIfReachable(std::string_view method, const Struct& arguments) {
 // Tries each address once, from the one that answered last.
 Struct Client::Attempt(std::string_view method, const Struct& arguments, bool may_repeat, bool& was_sent) {
   const std::vector<io::Address> addresses = AddressesOf(settings_);
+  const Settings login = LoginOf(settings_);
   std::vector<std::string> failures;
   for (; failures.size() < addresses.size(); ++current_) {
     const io::Address& address = addresses[current_ % addresses.size()];
     address_ = address.Text();
     try {
-      if (!connection_ || connection_->IsClosed()) {
+      if (login != login_ || !connection_ || connection_->IsClosed()) {
         connection_.reset();
+        login_ = login;
         connection_ = std::make_unique<Connection>(address, settings_);
       }
       return Exchange(method, arguments, std::exchange(was_sent, true));
     } catch (const io::SocketError& error) {
       failures.push_back(fmt::format("{} ({})", address_, error.what()));
     } catch (const Malformed& error) {
+      failures.push_back(fmt::format("{} ({})", address_, error.what()));
+    } catch (const io::kerberos::UnknownServer& error) {
+      if (addresses.size() == 1) Fail("the Metastore at {}: {}", address_, error.what());
       failures.push_back(fmt::format("{} ({})", address_, error.what()));
     } catch (const Refusal&) {
       throw;

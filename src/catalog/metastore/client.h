@@ -19,6 +19,8 @@ class Refusal : public Error {
 
   Refusal(const std::string& message, int16_t kind, bool repeated) : Error(message), kind(kind), repeated(repeated) {}
 
+  bool IsDenial() const;
+
   int16_t kind;   // the exception's number among those that the method declares; 0 for another
   bool repeated;  // an earlier attempt lost its answer, and may have taken effect
 };
@@ -58,6 +60,7 @@ class Client {
 
   const Settings& settings_;
   std::unique_ptr<Connection> connection_;
+  Settings login_;      // that the connection was made with
   size_t current_ = 0;  // among the addresses
   std::string address_;
   bool was_answered_ = false;

@@ -1,5 +1,7 @@
 // The Metastore renames a folder and its definitions together, and puts the folder back if it fails. So it does the
 // work, and we only keep it from moving a folder that should stay.
+#include <absl/cleanup/cleanup.h>
+
 #include "base/cancel.h"
 #include "base/text.h"
 #include "catalog/metastore/reading.h"
@@ -29,11 +31,15 @@ void RenameInPlace(Stores& stores, const Struct& record, const Move& move) {
   stores.tables.Put(external);
   try {
     Rename(stores, external, move);
-  } catch (const Refusal&) {
-    MakeManaged(stores, move.from);
+    MakeManaged(stores, move.to);
+  } catch (const Error& error) {
+    try {
+      MakeManaged(stores, stores.tables.Find(move.from.database, move.from.table) ? move.from : move.to);
+    } catch (const Error&) {
+      Fail("{}. The table is left EXTERNAL; SET TBLPROPERTIES ('EXTERNAL' = 'FALSE') undoes that", error.what());
+    }
     throw;
   }
-  MakeManaged(stores, move.to);
 }
 
 // Spark goes by its own copy of the location.
@@ -58,9 +64,21 @@ void RenameTable(Stores& stores, Struct record, const Move& move) {
   if (moves) UpdateSparksPath(stores, move);
 }
 
+void RemoveTrialFolder(const Settings& settings, const std::string& folder) {
+  try {
+    io::FileSystemFor(folder, settings)->Remove(folder);
+  } catch (const Error&) {
+    return;  // it is empty and hidden
+  }
+}
+
 void RenamePartition(Stores& stores, const Table& table, const Move& move) {
   if (!IsAscii(Join(move.to.partition, ""))) {
-    const Partition trial = {move.to.partition, {.location = move.from.folder}};
+    // Shows whether the Metastore can hold the value. Left behind by a kill, it has no rows.
+    const Partition trial = {move.to.partition,
+                             {.location = io::Child(table.storage.location, "_trial-" + UniqueId())}};
+    const Uninterrupted whole;
+    const absl::Cleanup remove_folder = [&] { RemoveTrialFolder(stores.settings, trial.storage.location); };
     stores.partitions.Add(table, stores.tables.GetToChange(table.database, table.name), {&trial, 1});
     stores.partitions.Remove(table, {&trial, 1});
   }

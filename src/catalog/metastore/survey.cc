@@ -50,13 +50,17 @@ class Survey {
     return names;
   }
 
-  // `calls` is what it costs besides the definitions. What the user may not see is passed over.
+  // `calls` is what it costs besides the definitions. What the user may not see, or is gone, is passed over.
   void Look(size_t calls, const std::function<void()>& look) {
     Spend(calls);
     try {
       look();
-    } catch (const Refusal&) {
-      return;
+    } catch (const Refusal& refusal) {
+      const std::string_view reason = refusal.what();
+      const auto says = [&](std::string_view words) { return reason.find(words) != std::string_view::npos; };
+      if (refusal.IsDenial() || says("not found") || says("not exist") || says("not find") || says("no database"))
+        return;
+      Fail("cannot tell whether another table uses {}: {}", folder_, reason);
     }
   }
 

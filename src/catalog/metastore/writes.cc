@@ -1,5 +1,6 @@
 // What a change of rows does to the records. Statistics of rows go before the first file moves, so no kill leaves wrong
-// ones. They go again afterwards, with the sizes, since another program may have computed them meanwhile.
+// ones, and a user who may not alter the records is refused in time. They go again afterwards, since another program
+// may have computed them meanwhile.
 #include <algorithm>
 #include <set>
 
@@ -24,9 +25,9 @@ bool Forget(Struct& record, Field<TextMap> field, bool even_sizes) {
   return had_any;
 }
 
-void ForgetOfTable(Stores& stores, const Table& table, Struct record, bool even_sizes) {
+void ForgetOfTable(Stores& stores, const Table& table, Struct record) {
   const bool is_partitioned = !table.partition_columns.empty();
-  if (Forget(record, of_table::kParameters, even_sizes && !is_partitioned && table.handler.empty()))
+  if (Forget(record, of_table::kParameters, /*even_sizes=*/!is_partitioned && table.handler.empty()))
     stores.tables.Put(record);
   if (!is_partitioned) DeleteColumnStatistics(stores.client, table, {});
 }
@@ -53,7 +54,7 @@ void RefuseMixedTypes(const Table& table, const Partition& partition) {
 
 void BeforeWrite(Stores& stores, const Table& table, std::span<const Partition> partitions, bool overwrite) {
   const Struct table_record = stores.tables.GetToChange(table.database, table.name);
-  ForgetOfTable(stores, table, table_record, /*even_sizes=*/false);
+  ForgetOfTable(stores, table, table_record);
   std::set<Texts> existing;
   stores.partitions.Visit(table, partitions, [&](Structs records, const Texts& names) {
     Structs changed;
@@ -61,7 +62,7 @@ void BeforeWrite(Stores& stores, const Table& table, std::span<const Partition> 
       const Partition partition = ToPartition(record, table, stores.settings);
       if (!overwrite) RefuseMixedTypes(table, partition);
       existing.insert(partition.values);
-      if (Forget(record, of_partition::kParameters, /*even_sizes=*/false)) changed.push_back(std::move(record));
+      if (Forget(record, of_partition::kParameters, /*even_sizes=*/true)) changed.push_back(std::move(record));
     }
     stores.partitions.Put(table, changed);
     if (!records.empty()) DeleteColumnStatistics(stores.client, table, names);
@@ -77,7 +78,7 @@ void BeforeWrite(Stores& stores, const Table& table, std::span<const Partition> 
 void AfterWrite(Stores& stores, const Table& table, std::span<const Partition> partitions) {
   const std::optional<Struct> table_record = stores.tables.Find(table.database, table.name);
   if (!table_record) return;
-  ForgetOfTable(stores, table, *table_record, /*even_sizes=*/true);
+  ForgetOfTable(stores, table, *table_record);
   const Structs columns = ToRecords(table.columns);
   stores.partitions.Visit(table, partitions, [&](Structs records, const Texts& names) {
     Structs changed;

@@ -141,7 +141,9 @@ void Register(const Environment& environment, Table table) {
   try {
     environment.tables.Catalog().AddTable(table);
   } catch (const Error&) {
-    if (table.handler == kHBaseHandler) environment.tables.ConnectorFor(table).Drop(table, {}, /*purge=*/false);
+    // The definition may have been stored all the same, or by another run, and then it needs the HBase table.
+    if (table.handler == kHBaseHandler && !environment.tables.Find({table.database, table.name}))
+      environment.tables.ConnectorFor(table).Drop(table, {}, /*purge=*/false);
     throw;
   }
 }

@@ -4,6 +4,7 @@
 #include <absl/strings/escaping.h>
 
 #include "base/bytes.h"
+#include "base/text.h"
 #include "io/file_system.h"
 #include "io/hdfs/name_node.h"
 
@@ -32,6 +33,8 @@ std::shared_ptr<const Token> FetchDelegationToken(std::string_view path, const S
   const std::string root = RootOf(path);
   return WithContext("cannot get a delegation token for " + root, [&] {
     Settings direct = settings;
+    if (Trim(settings.Get(kHttpFsSetting)).starts_with("https:") && !settings.Has("forager.hdfs.https"))
+      direct.Set("forager.hdfs.https", "true");
     direct.Erase(std::string(kHttpFsSetting));  // whose tokens are its own
     const auto held = std::make_shared<HeldToken>(root, direct);
     held->token = Decode(held->issuer.DelegationToken());

@@ -23,6 +23,10 @@ struct Routes {
   }
 
   void CheckWebIsAllowed() const {
+    try {
+      if (native && NativeClient::Reachable()) native->Defaults();  // from which it knows whether to encrypt
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): then only the settings can tell
+    }
     if (const std::string guard = GuardAgainstWeb(); !guard.empty()) throw Error(DescribeNeedOfHttps(guard));
   }
 

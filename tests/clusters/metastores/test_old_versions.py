@@ -38,6 +38,13 @@ def test_a_table_from_birth_to_drop(ours, old):
     assert not (old.home / "warehouse" / f"{ours.database}.db").exists()
 
 
+def test_a_write_clears_the_statistics(ours):
+    counted = "SET TBLPROPERTIES ('numRows' = '7', 'COLUMN_STATS_ACCURATE' = 'true', 'STATS_GENERATED' = 'USER')"
+    ours.run(f"CREATE TABLE t (a INT); INSERT INTO t VALUES (1); ALTER TABLE t {counted}")
+    assert ["numRows", "7"] in ours.rows("SHOW TBLPROPERTIES t")
+    assert ["numRows", "7"] not in ours.rows("INSERT INTO t VALUES (2); SHOW TBLPROPERTIES t")
+
+
 def test_renaming_leaves_a_shared_location_where_it_is(ours, tmp_path):
     ours.run(f"""
         CREATE TABLE t (a INT) LOCATION '{tmp_path}/data'; INSERT INTO t VALUES (1);

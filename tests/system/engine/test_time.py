@@ -120,6 +120,7 @@ def test_a_machine_without_zones_does_not_pass_for_utc(forager, tmp_path):
 
 
 def test_seconds_count_in_a_zone_on_request(forager):
-    script = """SET forager.unix.time.zone=local; SELECT from_unixtime(0, 'HH:mm Z'), unix_timestamp('1970-01-01 08:00:00'),
+    script = """SET forager.unix.time.zone=local;
+        SELECT from_unixtime(0, 'HH:mm Z'), unix_timestamp('1970-01-01 08:00:00'),
         unix_timestamp(DATE '1970-01-02'), unix_timestamp('01 +0100', 'HH Z')"""
     assert forager.with_env(TZ="Asia/Shanghai").rows(script) == [["08:00 +0800", "0", "57600", "0"]]

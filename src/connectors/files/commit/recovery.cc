@@ -73,7 +73,9 @@ void Settle(const Context& context, const Table& table, const AddPartitions& add
 void Finish(Swap& swap, const Table& table, const AddPartitions& add_partitions) {
   const std::vector<Partition> partitions = PartitionsOf(swap.Entries(), table, add_partitions != nullptr);
   swap.Complete();
-  if (add_partitions) add_partitions(partitions);
+  if (!add_partitions) return;
+  WithContext("the rows are written, so do not write them again, but the catalog has yet to hear of them",
+              [&] { add_partitions(partitions); });
 }
 
 void Resolve(const Context& context, WorkFolder& work, const Table& table, const AddPartitions& add_partitions,

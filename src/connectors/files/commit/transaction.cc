@@ -31,6 +31,8 @@ Journal::Folder PlanFolder(const Change& change, io::FileSystem& files) {
   if (!folder.is_new) {
     for (const io::FileStatus& entry : VisibleEntries(files, change.folder)) taken.emplace(io::BaseName(entry.path));
   }
+  if (change.is_first && !taken.empty())
+    Fail("another run has put files in {} meanwhile; it may have made the same table", change.folder);
   if (change.replace) {
     const auto goes = [&](const std::string& name) { return name.starts_with(change.prefix); };
     std::ranges::copy_if(taken, std::back_inserter(folder.removals), goes);

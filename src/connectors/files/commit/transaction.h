@@ -25,6 +25,7 @@ struct Change {
   bool replace = false;                // what is visible in the folder goes
   std::string prefix;                  // or only that whose name starts with this
   std::vector<File> files;
+  bool is_first = false;  // of a new table, whose folder no other run may have filled meanwhile
 };
 
 // Destroyed before Commit() has ended, it leaves the table as it was, or else completes the commit.

@@ -56,6 +56,7 @@ class FileSink : public Sink {
   FileSink(const Context& context, const Table& table, const WriteRequest& request, Guard& guard)
       : table_(table),
         overwrite_(request.overwrite),
+        creates_table_(request.creates_table),
         targets_(context, table, request),
         transaction_(context, table, request.add_partitions, guard),
         staging_{transaction_, context.settings.GetSize("forager.file.size", kFileBytes)},
@@ -101,6 +102,7 @@ class FileSink : public Sink {
     changes.reserve(paths.size());
     for (auto& [values, staged] : paths)
       changes.push_back(ChangeOf(targets_.For(CanonicalValues(table_, values)), staged));
+    for (Change& change : changes) change.is_first = creates_table_;
     transaction_.Commit(changes);
   }
 
@@ -173,6 +175,7 @@ class FileSink : public Sink {
 
   const Table& table_;
   bool overwrite_;
+  bool creates_table_;
   std::string prefix_ = FilePrefix(table_);
   std::string name_stem_ = MakeNameStem();
   Targets targets_;
