@@ -50,10 +50,34 @@ void RefuseMixedTypes(const Table& table, const Partition& partition) {
        PartitionName(table, partition.values), table.DisplayName());
 }
 
+// Hive 3 checks or fills in such columns as it writes. Older Metastores have no such calls, and no such constraints.
+void RefuseConstraints(Stores& stores, const Table& table) {
+  struct Kind {
+    std::string_view words;
+    std::string_view method;
+    Field<bool> enabled;
+  };
+  constexpr Kind kKinds[] = {{"NOT NULL", "get_not_null_constraints", {6}},
+                             {"DEFAULT", "get_default_constraints", {7}},
+                             {"CHECK", "get_check_constraints", {7}}};
+  const std::string catalog = stores.settings.Get("metastore.catalog.default", "hive");
+  for (const Kind& kind : kKinds) {
+    const std::optional<Struct> reply = stores.client.Find(
+        kind.method, Struct::Of(Struct::Of(catalog, table.database, table.name)), Refusal::kUnknownMethod);
+    if (!reply) return;
+    for (const Struct& constraint : reply->Get(kResult<Struct>).Get(kFirst<Structs>)) {
+      if (constraint.Get(kind.enabled))
+        Fail("table {} has a {} constraint, which forager cannot keep; write it in Hive", table.DisplayName(),
+             kind.words);
+    }
+  }
+}
+
 }  // namespace
 
 void BeforeWrite(Stores& stores, const Table& table, std::span<const Partition> partitions, bool overwrite) {
   const Struct table_record = stores.tables.GetToChange(table.database, table.name);
+  RefuseConstraints(stores, table);
   ForgetOfTable(stores, table, table_record);
   std::set<Texts> existing;
   stores.partitions.Visit(table, partitions, [&](Structs records, const Texts& names) {

@@ -62,3 +62,10 @@ def test_they_are_gone_before_the_rows_change(ours, hive, filled, part, relay):
     process.communicate()
     assert seen == [[["1"], ["2"]]]
     assert "numRows" not in parameters(hive, filled, part)
+
+
+@pytest.mark.parametrize("constraint", ["NOT NULL", "DEFAULT 5"])
+def test_a_table_with_a_constraint_takes_no_rows(ours, hive, table, constraint):
+    hive.run(f"CREATE TABLE {table} (a INT {constraint}, b INT)")
+    assert "constraint, which forager cannot keep" in ours.fails(f"INSERT INTO {table} (b) VALUES (1)")
+    assert ours.rows(f"SELECT count(*) FROM {table}") == [["0"]]
