@@ -55,7 +55,7 @@ std::set<size_t> BareNames(const Environment& environment, const std::vector<Tok
 }  // namespace
 
 std::string ExpandedText(const Environment& environment, const Table& view) {
-  const auto& [query, database, names] = *view.view;
+  const auto& [query, database, names, sources] = *view.view;
   const std::vector<Token> tokens = hiveql::Tokenize(query, [](size_t offset) { return offset; }).list;
   const std::set<size_t> bare = BareNames(environment, tokens);
   const auto qualified = [&](size_t begin, size_t end) {
