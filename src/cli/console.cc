@@ -28,6 +28,19 @@ std::string WithEscapedLineEnds(const engine::PrintedRows& rows) {
   return text;
 }
 
+engine::PrintedRows WithoutPadding(const engine::PrintedRows& rows) {
+  engine::PrintedRows bare = {.nulls = rows.nulls};
+  size_t begin = 0;
+  for (const size_t end : rows.value_ends) {
+    const std::string_view cell = std::string_view(rows.text).substr(begin, end - begin);
+    bare.text += cell.substr(0, cell.find_last_not_of(' ') + 1);
+    bare.value_ends.push_back(bare.text.size());
+    bare.text += rows.text[end];
+    begin = end + 1;
+  }
+  return bare;
+}
+
 }  // namespace
 
 void StandardConsole::BeginStatement(const Settings& settings) {
@@ -41,6 +54,7 @@ std::vector<std::string> StandardConsole::EndStatement() {
   bar_.Erase();
   layout_.reset();
   open_line_.clear();
+  strips_padding_ = false;
   return std::exchange(notes_, {});
 }
 
@@ -55,7 +69,7 @@ void StandardConsole::BeginRows(std::span<const Column> columns) {
 }
 
 void StandardConsole::AddRows(const engine::PrintedRows& rows) {
-  if (layout_) return Show(layout_->Add(rows));
+  if (layout_) return Show(strips_padding_ ? layout_->Add(WithoutPadding(rows)) : layout_->Add(rows));
   escape_line_ends_ ? Show(WithEscapedLineEnds(rows)) : Show(rows.text);
 }
 

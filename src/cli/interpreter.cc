@@ -94,6 +94,9 @@ void Interpreter::RunEntry(const hiveql::Script& script, const hiveql::Entry& en
     if (options_.verbose) console_.Echo(WithoutSecrets(entry.written));
     console_.BeginStatement(session_.CurrentSettings());
     if (const auto* statement = std::get_if<hiveql::Statement>(&entry.body)) {
+      if (std::holds_alternative<hiveql::DescribeTable>(statement->body) ||
+          std::holds_alternative<hiveql::ShowColumns>(statement->body))
+        console_.ExpectPadding();
       session_.Run(*statement, account.outcome);
       state_.files_may_appear |= MayMakeNamedFiles(*statement);
     } else {

@@ -58,7 +58,9 @@ class Survey {
     } catch (const Refusal& refusal) {
       const std::string_view reason = refusal.what();
       const auto says = [&](std::string_view words) { return reason.find(words) != std::string_view::npos; };
-      if (refusal.IsDenial() || says("not found") || says("not exist") || says("not find") || says("no database"))
+      if (refusal.IsDenial() || says("not found") || says("not exist") || says("not find") || says("no database") ||
+          says("Internal error processing get_partition_names"))  // Hive 2's words for a table that is gone
+
         return;
       Fail("cannot tell whether another table uses {}: {}", folder_, reason);
     }

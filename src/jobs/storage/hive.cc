@@ -134,7 +134,7 @@ std::string HiveTable::Condition(std::span<const std::string> values) const {
   for (const std::string& value : values) {
     const Column& column = table_.partition_columns[terms.size()];
     terms.push_back(ToName(column.name) +
-                    (value == kDefaultPartition
+                    (value == kDefaultPartition && column.type.kind != TypeKind::kString
                          ? " IS NULL"
                          : fmt::format(" = CAST({} AS {})", ToLiteral(value), hiveql::ToTypeName(column.type))));
   }

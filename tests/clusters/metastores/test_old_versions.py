@@ -39,7 +39,8 @@ def test_a_table_from_birth_to_drop(ours, old):
 
 
 def test_a_write_clears_the_statistics(ours):
-    counted = "SET TBLPROPERTIES ('numRows' = '7', 'COLUMN_STATS_ACCURATE' = 'true', 'STATS_GENERATED' = 'USER')"
+    counted = """SET TBLPROPERTIES ('numRows' = '7', 'COLUMN_STATS_ACCURATE' = 'true', 'STATS_GENERATED' = 'USER',
+        'STATS_GENERATED_VIA_STATS_TASK' = 'true')"""
     ours.run(f"CREATE TABLE t (a INT); INSERT INTO t VALUES (1); ALTER TABLE t {counted}")
     assert ["numRows", "7"] in ours.rows("SHOW TBLPROPERTIES t")
     assert ["numRows", "7"] not in ours.rows("INSERT INTO t VALUES (2); SHOW TBLPROPERTIES t")

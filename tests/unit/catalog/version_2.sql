@@ -10,5 +10,5 @@ CREATE TABLE pending_move (move BLOB NOT NULL);
 INSERT INTO databases VALUES ('shop', x'', CAST('5:goods,3:ann,1:1,1:1,1:k,1:v,' AS BLOB));
 INSERT INTO tables VALUES (1, 'shop', 'v', CAST(
   '1:0,1:1,1:n,3:int,1:0,1:0,1:0,1:0,1:0,0:,1:0,0:,0:,0:,0:,1:0,1:0,0:,1:0,'
-  || '1:1,8:select 1,7:default,1:1,3:_c0,' AS BLOB));
+  || '1:1,8:select 1,7:default,1:1,3:_c0,1:0,' AS BLOB));
 INSERT INTO pending_move VALUES (CAST('4:shop,1:a,1:1,1:1,7:file:/a,4:shop,1:b,1:1,1:2,7:file:/b,' AS BLOB));
