@@ -46,7 +46,8 @@ std::vector<char*> Pointers(std::vector<std::string>& texts) {
 pid_t Start(const Command& command, std::FILE* input, std::FILE* output) {
   // Old C libraries cannot start a child in another folder, so a shell does. The words are its arguments, not its
   // script.
-  std::vector<std::string> words = {"/bin/sh", "-c", R"(cd "$0" && exec "$@")",
+  std::vector<std::string> words = {"/bin/sh", "-c",
+                                    R"(cd "$0" || exit; command -v "$1" >/dev/null || exit 127; exec "$@")",
                                     command.folder.empty() ? "." : command.folder};
   words.insert(words.end(), command.words.begin(), command.words.end());
   std::vector<std::string> environment = Environment(command.variables);
