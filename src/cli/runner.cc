@@ -48,7 +48,8 @@ void UseDatabase(engine::Session& session, const std::string& name) {
 }
 
 void RunScripts(const Options& options, StandardConsole& console, Report& report) {
-  const Settings settings = LoadSiteFiles(SiteFolders::FromEnvironment(), options.settings);
+  Settings settings = LoadSiteFiles(SiteFolders::FromEnvironment(), options.settings);
+  if (options.beeline) settings.Set("forager.print.full.scale", "true");
   std::vector<hiveql::Script> scripts = ReadScripts(options, settings);
   WarnOfSurroundings(options, settings, console);
   CancelOnSignals();

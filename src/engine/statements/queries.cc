@@ -280,7 +280,8 @@ void Run(const Environment& environment, const hiveql::Query& query, bool explai
   Work work(environment, /*stores=*/false);
   Relation rows = work.NewAnalyzer().Analyze(query);
   ShowSequence(rows);
-  if (!explain) ShortenConstantDecimals(rows);
+  if (!explain && !environment.context.settings.GetBool("forager.print.full.scale", false))
+    ShortenConstantDecimals(rows);
   const std::vector<Column> columns = Headed(rows, environment.context.settings);
   std::vector<std::string> typed;
   typed.reserve(columns.size());
