@@ -2,6 +2,7 @@
 
 import random
 import struct
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -188,5 +189,7 @@ def test_a_large_region_is_read_in_several_pieces(sql, table, tmp_path):
     script = text_table("source", tmp_path, "k STRING", (f"row{number:05}" for number in range(count)))
     script += create(table, "k STRING, v STRING", COMPRESSION="SNAPPY")
     sql.run(script + f"INSERT INTO {table} SELECT /*+USE_BULKLOAD*/ k, repeat('v', 15000) FROM source")
-    assert "3 splits" in sql.run(f"EXPLAIN SELECT k FROM {table}").stdout.decode()
+    deadline = time.monotonic() + 30  # Of old servers only the master tells the sizes, which it learns late.
+    while "3 splits" not in (plan := sql.run(f"EXPLAIN SELECT k FROM {table}").stdout.decode()):
+        assert time.monotonic() < deadline, plan
     assert sql.rows(f"SELECT k FROM {table}") == [[f"row{number:05}"] for number in range(count)]
