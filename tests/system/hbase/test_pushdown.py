@@ -80,8 +80,8 @@ class Case:
     def cells(self):
         for key in self.kinds["k"].cells:
             for column in self.chance.sample(sorted(self.choices), self.chance.randint(1, 6)):
-                for time in self.chance.sample(range(1, 10), self.chance.randint(1, 2)):
-                    yield key, column, self.chance.choice(self.choices[column]), time
+                for moment in self.chance.sample(range(1, 10), self.chance.randint(1, 2)):
+                    yield key, column, self.chance.choice(self.choices[column]), moment
 
     def statement(self, table):
         columns = ", ".join(f"{name} {self.types[name]}" for name in self.columns)
