@@ -28,6 +28,7 @@ std::string VersionOf(Client& client) {
 Server ServerVersion(const Settings& settings) {
   Client client(settings);
   const std::string version = VersionOf(client);
+  client.Call("get_database", Struct::Of(std::string(kDefaultDatabase)));  // for the right to read
   return {client.Address(), version};
 }
 
